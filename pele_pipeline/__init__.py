@@ -1,0 +1,1 @@
+"""Ratings and forecasts for men's international football."""

@@ -1,0 +1,124 @@
+"""One model's stored ratings, ready to forecast any match on any day."""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from pele_pipeline.errors import PeleError
+from pele_pipeline.forecast.catalogue import as_of, require_model
+from pele_pipeline.lake.reader import Tables
+from pele_pipeline.model import formulas, scores
+from pele_pipeline.model.params import Params, unpack
+from pele_pipeline.model.records import OUTLOOK, STATE, Array, Records, blank
+
+_DAY = "({} - DATE '1970-01-01')::BIGINT"
+_DAYS_PER_ERA = 1 << 20  # spaces the eras out on one sorted axis of era and day
+
+
+def day_number(day: date) -> int:
+    """A date as the models count it."""
+    return int(np.datetime64(day).astype(int))
+
+
+class Forecast(NamedTuple):
+    """Some matches' lines, and what they are made of."""
+
+    line: scores.Line
+    params: Params
+    setting: Records
+    home_rating: Array
+    away_rating: Array
+    at_home: Array
+
+    def prices(self, markets: dict[str, Array] = scores.HEADLINE) -> dict[str, Array]:
+        """Markets read off the score matrices."""
+        return scores.price(self.line, self.params, markets)
+
+    def matrices(self) -> Array:
+        """The score matrices."""
+        return scores.score_matrix(self.line, self.params)
+
+    def knockout(self, prices: dict[str, Array], extra_time: Array) -> dict[str, Array]:
+        """The chance that the first side goes through, and that it takes penalties to decide."""
+        through, penalties = scores.tie_break(self.line, self.setting.host, self.params)
+        at_once = formulas.shootout_chance(self.line.gap, self.setting.host, self.params)
+        through, penalties = np.where(extra_time, through, at_once), np.where(extra_time, penalties, 1)
+        return {
+            "p_home_advances": prices["p_home"] + prices["p_draw"] * through,
+            "p_penalties": prices["p_draw"] * penalties,
+        }
+
+    def gap_parts(self) -> dict[str, Array]:
+        """The gap taken apart, in rating points."""
+        shown = formulas.strength_weight(self.setting, self.params)
+        parts = {
+            "gap_ratings": (self.home_rating - self.away_rating) * shown,
+            "gap_home": self.at_home,
+            "gap_travel": formulas.travel_edge(self.setting, self.params),
+            "gap_altitude": formulas.altitude_edge(self.setting, self.params),
+        }
+        return {"gap": sum(parts.values()), **parts}
+
+
+class Forecaster:
+    """A model's parameters and states, read from stored tables."""
+
+    TABLES = ("run_day", "parameters", "rating_states", "league_levels")
+
+    def __init__(self, tables: Tables, model: str) -> None:
+        self._tables, self.model = tables, require_model(tables, model)
+        self.as_of = as_of(tables)
+        self.stored = dict(tables.rows("SELECT name, value FROM parameters WHERE model = ?", self.model))
+        self.params: Params = unpack(Params, self.stored)
+
+    def states(self, eras: Array, days: Array) -> Records:
+        """Each era's STATE at the end of each day."""
+        if not len(eras):
+            return blank(STATE, 0)
+        stored = self._tables.arrays(
+            f"""SELECT {_DAY.format("first_day")} AS day, era_id AS team, rating, target, pull, tilt,
+                    home_edge, coalesce(sd, 0) AS sd
+                FROM rating_states WHERE model = ? AND last_day >= ? AND first_day <= ?
+                ORDER BY era_id, first_day""",
+            self.model,
+            *(np.datetime64(int(day), "D").item() for day in (days.min(), days.max())),
+        )
+        axis = stored["team"] * _DAYS_PER_ERA + stored["day"]
+        rows = np.searchsorted(axis, eras * _DAYS_PER_ERA + days, side="right") - 1
+        if rows.min() < 0 or (stored["team"][rows] != eras).any():
+            raise PeleError("There are no ratings for that day. Run `pele refresh` for the full history.")
+        states = blank(STATE, len(eras))
+        for name, values in stored.items():
+            states[name] = values[rows]
+        states.rating = formulas.nudged(states.rating, states.target, states.pull, days - states.day)
+        return states
+
+    def levels(self, days: Array) -> tuple[Array, Array]:
+        """The world's home advantage and goal baseline at the end of each day."""
+        stored = self._tables.arrays(
+            f"SELECT {_DAY.format('date')} AS day, home_level, goal_baseline FROM league_levels "
+            "WHERE model = ? ORDER BY date",
+            self.model,
+        )
+        rows = np.maximum(np.searchsorted(stored["day"], days, side="right") - 1, 0)
+        return stored["home_level"][rows], stored["goal_baseline"][rows]
+
+    def forecast(
+        self, home: Array, away: Array, setting: Records, on: Array | None = None
+    ) -> Forecast:
+        """Forecast matches between eras, from the ratings on each one's eve, or the latest."""
+        today = np.full(len(home), day_number(self.as_of))
+        days = today if on is None else np.minimum(on - 1, today)
+        first, second = np.split(self.states(np.concatenate([home, away]), np.tile(days, 2)), 2)
+        setting = setting.copy()
+        level, setting.goal_baseline = self.levels(days)
+
+        at_home = formulas.home_advantage(setting, level, first["home_edge"], second["home_edge"])
+        outlook = blank(OUTLOOK, len(home))
+        difference = first["rating"] - second["rating"]
+        outlook.gap = formulas.match_gap(difference, at_home, setting, self.params)
+        outlook.gap_variance = first["sd"] ** 2 + second["sd"] ** 2
+        outlook.tilt = first["tilt"] + second["tilt"]
+        line = scores.line_of(outlook, setting, self.params)
+        return Forecast(line, self.params, setting, first["rating"], second["rating"], at_home)

@@ -1,0 +1,42 @@
+"""Every team against every other."""
+
+import numpy as np
+
+from pele_pipeline.forecast.forecaster import Forecast, Forecaster
+from pele_pipeline.model.records import Array
+from pele_pipeline.prepare import competitions, context
+
+
+def all_pairs(
+    forecaster: Forecaster, home: Array, away: Array, venue: Array | None = None
+) -> Forecast:
+    """Competitive matches on neutral ground, or hosted by the first side at `venue`."""
+    ones = np.ones(len(home))
+    setting = context.context(
+        home,
+        away,
+        np.outer(ones, context.NOWHERE) if venue is None else venue,
+        ones * (venue is not None),
+        0 * ones,
+        ones * competitions.require_tier(None).importance,
+    )
+    return forecaster.forecast(home, away, setting)
+
+
+def round_robin(forecaster: Forecaster, eras: Array, weights: Array) -> dict[str, Array]:
+    """Each team's mean match against the others, who count by their `weights`."""
+    first, second = np.triu_indices(len(eras), 1)
+    prices = all_pairs(forecaster, eras[first], eras[second]).prices()
+    opponents = (1 - np.eye(len(eras))) * weights
+
+    def mean(for_first: Array, for_second: Array) -> Array:
+        table = np.zeros(opponents.shape)
+        table[first, second], table[second, first] = for_first, for_second
+        return (table * opponents).sum(axis=1) / opponents.sum(axis=1)
+
+    score = prices["p_home"] + prices["p_draw"] / 2
+    return {
+        "goals_for": mean(prices["xg_home"], prices["xg_away"]),
+        "goals_against": mean(prices["xg_away"], prices["xg_home"]),
+        "expected_score": mean(score, 1 - score),
+    }

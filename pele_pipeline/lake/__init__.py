@@ -1,0 +1,1 @@
+"""The data lake: table declarations, validated atomic writes, and the published database."""

@@ -1,0 +1,113 @@
+"""Read-only SQL over the published database, or over Parquet parts."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from pele_pipeline.errors import PeleError
+from pele_pipeline.lake.schema import Table
+from pele_pipeline.lake.tables import TABLES
+
+Columns = dict[str, Any]  # a table as its columns, each a list or an array
+
+# DuckDB would otherwise fetch extensions from the network on demand.
+_OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+
+def literal(text: object) -> str:
+    """A SQL string, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def select_parts(table: Table, paths: list[Path]) -> str:
+    """A query for a table's parts, or for no rows of the right columns if it has none."""
+    if not paths:
+        nulls = ", ".join(f'NULL::{column.type} AS "{column.name}"' for column in table.columns)
+        return f"SELECT {nulls} LIMIT 0"
+    # A folder's name may hold the characters that DuckDB reads as a pattern.
+    plain = ("".join(f"[{c}]" if c in "*?[" else c for c in str(path)) for path in paths)
+    return f"SELECT * FROM read_parquet([{', '.join(map(literal, plain))}], hive_partitioning = false)"
+
+
+class Tables:
+    """An open set of tables. Values always travel as parameters, never as SQL."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def rows(self, query: str, *parameters: Any) -> list[tuple[Any, ...]]:
+        """A query's rows."""
+        return self._connection.execute(query, parameters).fetchall()
+
+    def columns(self, query: str, *parameters: Any) -> Columns:
+        """A query's columns, as lists."""
+        rows = self.rows(query, *parameters)
+        names: list[str] = []
+        for name, *_ in self._connection.description:
+            while name in names:
+                name += "_1"
+            names.append(name)
+        return {name: [row[i] for row in rows] for i, name in enumerate(names)}
+
+    def arrays(self, query: str, *parameters: Any) -> Columns:
+        """A query's columns, as NumPy arrays."""
+        return dict(self._connection.execute(query, parameters).fetchnumpy())
+
+    def frame(self, query: str, *parameters: Any) -> Any:
+        """A query's result as a DataFrame."""
+        return self._connection.execute(query, parameters).df()
+
+    @contextmanager
+    def sandboxed(self, query: str) -> Iterator[None]:
+        """Guard a user's query: one statement that reads these tables, and touches no file."""
+        try:
+            statements = self._connection.extract_statements(query)
+            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+                raise PeleError("The database is read-only. Give one SELECT, SHOW or DESCRIBE.")
+            self._connection.execute(
+                "SET temp_directory = ''; SET python_enable_replacements = false;"
+                "SET enable_external_access = false; SET lock_configuration = true"
+            )
+            yield
+        except duckdb.Error as error:
+            raise PeleError(f"{error}\nThe query `SHOW TABLES` lists what there is.") from error
+
+
+@contextmanager
+def open_database(path: Path) -> Iterator[Tables]:
+    """The database as it is now.
+
+    Attaching it to a fresh connection sees a newly published file even while this process
+    holds the old one open, which connecting by its path would not.
+    """
+    with duckdb.connect(config=_OFFLINE) as connection:
+        try:
+            connection.execute(f"ATTACH {literal(path)} AS pele (READ_ONLY); USE pele")
+        except duckdb.Error as error:
+            raise PeleError(
+                f"Cannot open {path}: {error}. If a notebook has it open for writing, "
+                "reopen it there with read_only=True; otherwise run `pele refresh`."
+            ) from error
+        yield Tables(connection)
+
+
+@contextmanager
+def open_parts(parts: Mapping[str, list[Path]], *, copy: bool = False) -> Iterator[Tables]:
+    """Some tables' Parquet parts, with the views that can be made from them."""
+    with duckdb.connect(config=_OFFLINE) as connection:
+        kind = "TABLE" if copy else "VIEW"
+        for name, paths in parts.items():
+            connection.execute(f"CREATE {kind} {name} AS {select_parts(TABLES[name], paths)}")
+        for table in TABLES.values():
+            if table.view and table.name not in parts:
+                if _tables_in(table.view) <= parts.keys():
+                    connection.execute(f"CREATE VIEW {table.name} AS {table.view}")
+        yield Tables(connection)
+
+
+def _tables_in(query: str) -> set[str]:
+    words = query.replace(")", " ").split()
+    return {name for word, name in zip(words, words[1:], strict=False) if word in {"FROM", "JOIN"}} & TABLES.keys()

@@ -1,0 +1,80 @@
+"""Validates a table's rows against its declaration, then writes them atomically."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from pele_pipeline.errors import PeleError
+from pele_pipeline.files import replacing
+from pele_pipeline.lake.schema import Table
+
+_ARROW = {
+    "VARCHAR": pa.string(),
+    "DATE": pa.date32(),
+    "BIGINT": pa.int64(),
+    "DOUBLE": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+}
+
+
+def conform(table: Table, rows: pd.DataFrame) -> pa.Table:
+    """The declared columns of `rows`, in their declared types, if they obey every rule."""
+    schema = pa.schema((column.name, _ARROW[column.type]) for column in table.columns)
+    if rows.empty:
+        return schema.empty_table()
+    arrays = [
+        pa.nulls(len(rows), field.type)
+        if rows[field.name].isna().all()
+        else pa.array(rows[field.name], from_pandas=True).cast(field.type)
+        for field in schema
+    ]
+    typed = pa.table(arrays, schema=schema)
+    if broken := _broken_rules(table, typed):
+        raise PeleError(
+            f"Table {table.name} was not written, because it breaks its rules: {'; '.join(broken)}. "
+            "Look for bad values in the sources or your inputs."
+        )
+    return typed
+
+
+def _broken_rules(table: Table, typed: pa.Table) -> list[str]:
+    broken = [f"{c.name} is null" for c in table.columns if typed[c.name].null_count and not c.nullable]
+    tests = {f"{c.name} {c.rule}": f'bool_and("{c.name}" {c.rule})' for c in table.columns if c.rule}
+    if table.key:
+        key = ", ".join(f'"{name}"' for name in table.key.split(", "))
+        tests[f"({table.key}) is unique"] = f"count(DISTINCT ({key})) = count(*)"
+    if tests:
+        with duckdb.connect() as connection:
+            (holds,) = connection.from_arrow(typed).aggregate(", ".join(tests.values())).fetchall()
+        broken += [f"not {rule}" for rule, held in zip(tests, holds, strict=True) if held is False]
+    return broken
+
+
+def write(path: Path, typed: pa.Table) -> None:
+    """Replace a Parquet file."""
+    with replacing(path) as scratch:
+        text = [field.name for field in typed.schema if field.type == pa.string()]
+        parquet.write_table(typed, scratch, use_dictionary=text)
+
+
+def read(table: Table, paths: list[Path]) -> pd.DataFrame:
+    """Some parts of a table as one frame."""
+    parts = [parquet.ParquetFile(path).read() for path in paths] or [conform(table, pd.DataFrame())]
+    return pa.concat_tables(parts).to_pandas(date_as_object=False)
+
+
+def digest(path: Path) -> str:
+    """A file's checksum."""
+    status = path.stat()
+    return _digest(path, status.st_ino, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=256)
+def _digest(path: Path, *_identity: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,187 @@
+"""What the models read: teams, matches in context, GDP and squads."""
+
+from pele_pipeline.lake.schema import Table, chance, day, flag, real, text, whole
+from pele_pipeline.lake.tables import common as c
+from pele_pipeline.lake.tables.inputs import CORRECTION
+
+_CODE = text("fifa_code", "FIFA's three-letter code")
+_CONFEDERATION = text("confederation", "From FIFA's page; the models never use it").optional()
+_VALUE = real("value_eur", "Market value in euros", "> 0")
+PLAYED = (c.MATCH_ID, *c.FIXTURE, *c.SCORE, *c.SCORE_90, c.SHOOTOUT, c.TOURNAMENT, c.CITY, c.COUNTRY)
+_EXTRA_TIME = flag("extra_time", "Whether it went past 90 minutes, to extra time or penalties")
+_ERAS = tuple(
+    whole(f"{side}_era", f"The {side} side's era_id, or -1 if it was not a member", ">= -1")
+    for side in ("home", "away")
+)
+_SETTING = (
+    c.NEUTRAL,
+    c.KNOCKOUT,
+    c.TIER,
+    real("host", "1 if the first side is at home, -1 if the second is, else 0"),
+    real("friendly", "1 for a friendly, else 0"),
+    real("stakes", "Importance as it is known beforehand, for strong teams", "BETWEEN 0.5 AND 1.77"),
+    real("home_km", "Kilometres that the home side travelled", ">= 0"),
+    real("away_km", "Kilometres that the away side travelled", ">= 0"),
+    real("home_climb_m", "Metres above what the home side is used to", ">= 0"),
+    real("away_climb_m", "Metres above what the away side is used to", ">= 0"),
+)
+
+TABLES = (
+    Table(
+        "membership",
+        "One row per FIFA member, by the curated table and by the downloaded pages.",
+        (
+            _CODE,
+            c.TEAM,
+            _CONFEDERATION,
+            day("member_from", "Start of its present era").optional(),
+            whole("listed_year", "The year that Wikipedia gives").optional(),
+            text("disagreement", "How the pages differ from the table").optional(),
+        ),
+    ),
+    Table(
+        "team_eras",
+        "One row per unbroken spell of a team's membership.",
+        (
+            c.ERA,
+            c.TEAM,
+            day("first_day", "First day rated"),
+            day("last_day", "Last day rated; null for today's members").optional(),
+            whole("legacy_year", "First year of the team or of any predecessor"),
+            text("predecessors", "Teams that it inherits its legacy from").optional(),
+            text("regions", "Its football regions, weighted equally"),
+            text("reason", "Why the era begins and ends as it does"),
+        ),
+        key="era_id",
+    ),
+    Table(
+        "teams",
+        "One row per team, defunct ones too.",
+        (
+            c.TEAM,
+            _CODE.optional(),
+            flag("active", "Whether it is one of today's members"),
+            _CONFEDERATION,
+            text("home_city", "Where its travel and altitude are measured from"),
+        ),
+        key="team",
+    ),
+    Table(
+        "gazetteer",
+        "One row per spelling of a city in a country.",
+        (
+            text("key", "The spelling, without case, accents or spaces"),
+            text("country_code", "ISO code of the country"),
+            c.CITY,
+            *c.POSITION,
+            whole("precedence", "0 curated, 1 a main name, 2 another spelling"),
+            whole("population", "People; 0 for a curated place"),
+        ),
+        key="key, country_code",
+    ),
+    Table(
+        "source_matches",
+        "One row per played match in the corrected source, rated or not.",
+        (
+            *PLAYED,
+            c.NEUTRAL.optional(),
+            _EXTRA_TIME,
+            *_ERAS,
+            flag("eligible", "Whether both sides were members, at full strength"),
+            flag("corrected", "Whether a correction changed or added it"),
+        ),
+        key="match_id",
+    ),
+    Table(
+        "source_fixtures",
+        "One row per unscored match between members that is still to come.",
+        (*c.FIXTURE, c.TOURNAMENT, c.CITY, c.COUNTRY, c.NEUTRAL.optional(), *_ERAS),
+        published=False,
+    ),
+    Table(
+        "correction_status",
+        "One row per correction, with what became of it.",
+        (*CORRECTION, text("status", "applied, needless (upstream agrees) or unmatched")),
+    ),
+    Table(
+        "eligible_matches",
+        "One row per rated match, with its context.",
+        (
+            *PLAYED,
+            *_ERAS,
+            *_SETTING,
+            _EXTRA_TIME,
+            flag("extra_time_possible", "Whether the rules were known to allow extra time"),
+            flag("venue_known", "Whether the source says where it was played"),
+        ),
+        key="match_id",
+    ),
+    Table(
+        "fixtures",
+        "One row per upcoming match, from the source or the user.",
+        (*c.FIXTURE, c.TOURNAMENT.optional(), c.CITY, *_ERAS, *_SETTING),
+        key="date, home_team, away_team",
+    ),
+    Table(
+        "gdp_shares",
+        "One row per team and year.",
+        (
+            c.TEAM,
+            whole("year", "The year through which the share holds"),
+            real("share", "Share of world GDP, as last known before the year", "BETWEEN 1e-9 AND 1"),
+        ),
+        key="team, year",
+    ),
+    Table(
+        "player_values",
+        "One row per valuation of a member's national.",
+        (
+            c.PLAYER_ID,
+            c.TEAM,
+            day("date", "The day the value was set"),
+            day("until", "The first day that it no longer holds"),
+            _VALUE,
+            text("zone", "Where the club plays, if known").optional(),
+            flag("at_home", "Whether the club is known to be in the player's own country"),
+        ),
+    ),
+    Table(
+        "squads",
+        "One row per team with valued players and month from 2005.",
+        (
+            day("date", "The first of the month"),
+            c.TEAM,
+            day("values_date", "The day whose values are used; earlier if the source has stopped"),
+            whole("players", "Roster places filled", "BETWEEN 1 AND 23"),
+            chance("coverage", "Share of the roster's credit that is filled"),
+            real("value_eur", "Credited value of the roster, in euros", "> 0"),
+            real("log_value", "Log of that value against the month's 30 dearest squads"),
+            real("depth", "Mean log value of a player, against the same squads"),
+            real("age", "Value-weighted age in years, pulled toward 26.5 for a short roster"),
+            *(
+                chance(f"{place}_share", f"Share of value known to play in {where}")
+                for place, where in (
+                    ("home", "the team's own country"), ("uefa", "UEFA"),
+                    ("americas", "the Americas"), ("asia", "Asia or Oceania"), ("africa", "Africa"),
+                )
+            ),
+            chance("attack_share", "Share of value in attack; the world's is one half"),
+        ),
+        key="date, team",
+    ),
+    Table(
+        "rosters",
+        "One row per player in a team's latest roster.",
+        (
+            c.TEAM,
+            whole("slot", "1 to 11 start; 22 and 23 are the reserve goalkeepers", "BETWEEN 1 AND 23"),
+            c.PLAYER_ID,
+            text("player", "The player's name").optional(),
+            text("position", "Main position"),
+            day("birth_date", "Date of birth").optional(),
+            _VALUE,
+            chance("credit", "Share of the value that counts"),
+        ),
+        key="team, slot",
+    ),
+)  # fmt: skip

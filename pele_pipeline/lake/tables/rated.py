@@ -1,0 +1,201 @@
+"""What the models produce: parameters, ratings and forecasts."""
+
+from pele_pipeline.lake.schema import Table, chance, day, flag, real, text, whole
+from pele_pipeline.lake.tables import common as c
+from pele_pipeline.lake.tables.prepared import PLAYED
+
+_PRE_MATCH = (
+    real("importance", "The weight of the result in the update"),
+    real("home_rating", "The home side's rating before the match"),
+    real("away_rating", "The away side's rating before the match"),
+    c.GAP,
+    real("home_change", "Points that the home side gained"),
+    real("away_change", "Points that the away side gained"),
+    *c.FORECAST,
+)
+_MATCH = (*PLAYED, c.NEUTRAL, c.KNOCKOUT, c.TIER)
+_HOME_EDGE = real("home_edge", "The team's own home advantage beyond the world's, in points")
+_FIXTURE_KEY = "model, date, home_team, away_team"
+
+TABLES = (
+    Table(
+        "parameters",
+        "One row per model and parameter, fitted on all the data of its day.",
+        (c.MODEL, text("name", "The parameter"), real("value", "Its value")),
+        key="model, name",
+    ),
+    Table(
+        "gdp_prior",
+        "One row per era: the rating it starts from.",
+        (
+            c.ERA,
+            c.TEAM,
+            real("prior", "1500 plus the three parts"),
+            real("gdp", "Points from its share of world GDP when it joined"),
+            real("legacy", "Points from its legacy year"),
+            real("region", "Points from its regions"),
+        ),
+        key="era_id",
+    ),
+    Table(
+        "rating_states",
+        "One row per model, team and stretch of days between changes; see rating_history.",
+        (
+            c.MODEL,
+            c.ERA,
+            c.TEAM,
+            day("first_day", "The day at whose end the state holds exactly"),
+            day("last_day", "The last day of the stretch"),
+            c.RATING,
+            real("target", "What the rating is nudged toward, in points"),
+            real("pull", "The nudge's rate per day", ">= 0"),
+            c.TILT,
+            _HOME_EDGE,
+            c.SD,
+        ),
+    ),
+    Table(
+        "league_levels",
+        "One row per model and match day: the world's levels at the day's end.",
+        (
+            c.MODEL,
+            c.DATE,
+            real("home_level", "Home advantage in points, before travel and altitude"),
+            real("goal_baseline", "Goals in a typical match", "> 0"),
+        ),
+        key="model, date",
+    ),
+    Table(
+        "match_ratings",
+        "One row per model and rated match: its forecast, made with the production parameters.",
+        (c.MODEL, c.MATCH_ID, *_PRE_MATCH),
+        key="model, match_id",
+    ),
+    Table(
+        "rating_parts",
+        "One row per model, active team and part of its rating; a team's parts sum to its rating.",
+        (c.MODEL, c.TEAM, text("part", "What the points come from"), real("points", "Rating points")),
+        key="model, team, part",
+    ),
+    Table(
+        "tilt",
+        "One row per active team: its Tilt under pele, taken apart.",
+        (
+            c.TEAM,
+            c.TILT,
+            real("personnel", "The part from where its squad's value plays"),
+            real("tactical", "The part from its matches' goals"),
+        ),
+        key="team",
+    ),
+    Table(
+        "ratings",
+        "One row per model and active team, on the as-of day.",
+        (
+            c.MODEL,
+            c.TEAM,
+            whole("rank", "1 is best", ">= 1"),
+            c.RATING,
+            c.TILT,
+            c.SD,
+            real("change_1y", "Points gained over 365 days").optional(),
+            _HOME_EDGE,
+        ),
+        key="model, team",
+    ),
+    Table(
+        "rating_history",
+        "One row per model, day and team active that day, at the day's end; not out of sample.",
+        (c.MODEL, day("date", "The day"), c.TEAM, c.RATING, c.TILT, c.SD),
+        view="""
+            SELECT model, date, team,
+                target + (rating - target) * exp(-pull * (date - first_day)) AS rating, tilt, sd
+            FROM rating_states
+            JOIN (SELECT DATE '1872-01-01' + range::INTEGER AS date FROM range(100000))
+                ON date BETWEEN first_day AND last_day
+        """,
+    ),
+    Table(
+        "matches",
+        "One row per rated match, with pele's pre-match ratings, forecast and rating change.",
+        (*_MATCH, *_PRE_MATCH),
+        view=f"""
+            SELECT {", ".join(column.name for column in (*_MATCH, *_PRE_MATCH))}
+            FROM eligible_matches JOIN match_ratings USING (match_id) WHERE model = 'pele'
+        """,
+    ),
+    Table(
+        "score_matrices",
+        "One row per model, upcoming fixture and score; 15 stands for 15 or more.",
+        (
+            c.MODEL,
+            *c.FIXTURE,
+            whole("home_goals", "Home goals in 90 minutes"),
+            whole("away_goals", "Away goals in 90 minutes"),
+            chance("p", "Chance of exactly that score"),
+        ),
+        key=f"{_FIXTURE_KEY}, home_goals, away_goals",
+    ),
+    Table(
+        "forecasts",
+        "One row per model and upcoming fixture.",
+        (
+            c.MODEL, *c.FIXTURE, *c.FORECAST, c.TOURNAMENT.optional(), c.CITY, c.NEUTRAL,
+            chance("p_home_advances", "Chance that the home side goes through a knockout").optional(),
+        ),
+        key=_FIXTURE_KEY,
+    ),
+    Table(
+        "round_robin",
+        "One row per model and active team: its mean match against all others on neutral ground.",
+        (
+            c.MODEL,
+            c.TEAM,
+            real("goals_for", "Expected goals scored", ">= 0"),
+            real("goals_against", "Expected goals conceded", ">= 0"),
+            chance("expected_score", "Chance of a win, plus half that of a draw"),
+        ),
+        key="model, team",
+    ),
+    Table(
+        "tournament_odds",
+        "One row per unfinished tournament, team and stage, by pele.",
+        (
+            text("tournament", "The definition's name"),
+            c.TEAM,
+            text("stage", "A knockout round; the last is champion"),
+            chance("p", "Chance of reaching it"),
+            real("se", "Monte Carlo standard error of p", ">= 0"),
+        ),
+        key="tournament, team, stage",
+    ),
+    Table(
+        "changes",
+        "One row per match added, altered or removed, or large rating move, since the last build.",
+        (
+            text("kind", "added, altered, removed or rating"),
+            c.DATE.optional(),
+            text("subject", "The match or the team"),
+            text("before", "As it was").optional(),
+            text("after", "As it is").optional(),
+            real("points", "The move in pele's rating").optional(),
+        ),
+    ),
+    Table(
+        "about",
+        "One row per database: what it was built from.",
+        (
+            day("as_of", "The day treated as today"),
+            day("latest_result", "The day of the newest rated match"),
+            flag("simulated", "Whether this is the demo's made-up history"),
+            flag("has_valuations", "If false, ratings lean on the GDP prior alone"),
+            flag("results_stale", "Whether the last download of results failed"),
+        ),
+        view="""
+            SELECT as_of, (SELECT max(date) FROM eligible_matches) AS latest_result, simulated,
+                EXISTS (FROM squads) OR as_of < DATE '2005-01-01' AS has_valuations,
+                EXISTS (FROM sources WHERE source = 'results' AND state = 'stale') AS results_stale
+            FROM run_day
+        """,
+    ),
+)  # fmt: skip

@@ -1,0 +1,98 @@
+"""The proof: the back-test, and the archive of what was said beforehand."""
+
+from pele_pipeline.lake.schema import Table, chance, day, flag, real, text, whole
+from pele_pipeline.lake.tables import common as c
+
+_MATCHES = whole("matches", "Matches scored")
+_RPS = real("rps", "Ranked probability score over three outcomes, halved; lower is better")
+_LOG_LOSS = real("log_loss", "Minus the log of the chance given to the outcome")
+_SCORE_LOSS = real("score_log_loss", "Minus the log of the chance given to the exact score")
+_LIVE = flag("live", "Whether it was really issued on its as-of day, and not replayed later")
+
+
+def _paired(measure: str, against: str) -> tuple:
+    return (
+        real(f"{measure}_diff", f"Difference from {against} on the same matches").optional(),
+        real(f"{measure}_se", "Paired standard error of that difference").optional(),
+    )
+
+
+TABLES = (
+    Table(
+        "backtest_forecasts",
+        "One row per model and scored match, with every parameter fitted before the first.",
+        (
+            c.MODEL, *c.FIXTURE, *c.FORECAST, *c.SCORE, *c.SCORE_90, c.TOURNAMENT, c.TIER, c.GAP,
+            chance("p_score", "Chance given to the real 90-minute score"),
+            chance("p_goalless", "Chance of 0-0"),
+            chance("p_blowout", "Chance of a margin of four or more"),
+            chance("coverage", "The lower of the two squads' coverage"),
+        ),
+    ),
+    Table(
+        "backtest_scores",
+        "One row per forecaster and group of back-test matches.",
+        (
+            text("split", "overall, competition, year, gap, coverage, or rival for an odds file"),
+            text("segment", "The group of matches"),
+            c.MODEL, _MATCHES,
+            _RPS, *_paired("rps", "pele"),
+            _LOG_LOSS, *_paired("log_loss", "pele"),
+            _SCORE_LOSS.optional(), *_paired("score_log_loss", "pele"),
+        ),
+        key="split, segment, model",
+    ),
+    Table(
+        "backtest_calibration",
+        "One row per model, event and band of forecast chance.",
+        (
+            c.MODEL,
+            text("event", "outcome (banded), draw, goalless, blowout, or favourite (at World Cups)"),
+            whole("band", "Tenths of forecast chance; 0 for an event that is not banded"),
+            _MATCHES,
+            chance("predicted", "Mean forecast"),
+            chance("observed", "What happened"),
+        ),
+        key="model, event, band",
+    ),
+    Table(
+        "world_cup_favourites",
+        "One row per model and World Cup from 2014: how its favourites did, extra time included.",
+        (
+            c.MODEL,
+            whole("year", "The World Cup"),
+            flag("out_of_sample", "Whether it came after the back-test's fit"),
+            _MATCHES,
+            whole("decisive", "Matches with a winner"),
+            whole("favourite_won", "Of those, won by the side with the better rating gap"),
+            chance("expected_score", "The favourite's mean expected score"),
+            chance("actual_score", "Its mean real score: 1 for a win, half for a draw"),
+        ),
+        key="model, year",
+    ),
+    Table(
+        "ablations",
+        "One row per part of the method: the back-test of pele, refitted without it.",
+        (
+            text("without", "The part left out"),
+            _RPS, *_paired("rps", "the whole model"),
+            _SCORE_LOSS, *_paired("score_log_loss", "the whole model"),
+        ),
+        key="without",
+    ),
+    Table(
+        "forecast_archive",
+        "One row per forecast ever issued for an upcoming match. Rows are only ever added.",
+        (
+            text("issued_at", "When it was made, in UTC"),
+            day("as_of", "The day that its run treated as today"),
+            _LIVE, c.MODEL, *c.FIXTURE, *c.FORECAST,
+        ),
+    ),
+    Table(
+        "track_record",
+        "One row per model and kind of archived forecast: the last before each match, scored.",
+        (c.MODEL, _LIVE, _MATCHES, _RPS, _LOG_LOSS),
+        key="model, live",
+    ),
+)  # fmt: skip

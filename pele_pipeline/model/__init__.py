@@ -1,0 +1,1 @@
+"""The rating models. Arrays in, arrays out: nothing here touches a file."""

@@ -1,0 +1,128 @@
+"""The method's formulas, one idea each.
+
+They are plain NumPy, so a forecast needs no compiler; `jit` also compiles them into the kernels.
+"""
+
+import numpy as np
+
+from pele_pipeline.model.params import Params
+from pele_pipeline.model.records import Number, Records
+
+AVERAGE_RATING = 1500.0
+ELO_SCALE = 400.0
+LOGIT_PER_POINT = float(np.log(10) / ELO_SCALE)
+TYPICAL_GOALS = 2.6
+PROVISIONAL_MATCHES = 100.0
+EXTRA_TIME_IMPORTANCE = 1.1
+STRONG_RATING, WEAK_RATING = 1700.0, 1200.0
+WIDEST_GAP = 1600.0  # about the best team against the worst; goals stop growing beyond it
+
+
+def travel_edge(match: Records, params: Params) -> Number:
+    """What the first side gains by having come less far. The first kilometres cost most."""
+    away_from_home = np.abs(match.host)
+    weight = (
+        away_from_home * params.travel_weight + (1 - away_from_home) * params.neutral_travel_weight
+    )
+    return weight * np.log((1000 + match.away_km) / (1000 + match.home_km))
+
+
+def altitude_edge(match: Records, params: Params) -> Number:
+    """What the first side gains by being used to the height. Twice as high is over twice as hard."""
+    power = 1 + params.altitude_convexity
+    strain = (match.away_climb_m / 1000) ** power - (match.home_climb_m / 1000) ** power
+    return params.altitude_weight * strain
+
+
+def home_advantage(match: Records, level: Number, home_edge: Number, away_edge: Number) -> Number:
+    """The world's level plus the host's own edge, for whichever side is the host."""
+    return (match.host > 0) * (level + home_edge) - (match.host < 0) * (level + away_edge)
+
+
+def strength_weight(match: Records, params: Params) -> Number:
+    """How much of a rating difference shows. Friendlies bring teams closer."""
+    return 1 - params.friendly_shrink * match.friendly
+
+
+def match_gap(difference: Number, at_home: Number, match: Records, params: Params) -> Number:
+    """The first side's whole advantage, in rating points."""
+    return (
+        difference * strength_weight(match, params)
+        + at_home
+        + travel_edge(match, params)
+        + altitude_edge(match, params)
+    )
+
+
+def hedged_gap(gap: Number, gap_variance: Number) -> Number:
+    """The sure gap that wins as often as an unsure one (the probit approximation)."""
+    return gap / np.sqrt(1 + np.pi / 8 * LOGIT_PER_POINT**2 * gap_variance)
+
+
+def expected_margin(gap: Number, params: Params) -> Number:
+    """The harmonic margin that a gap should produce: near linear, and flatter in a mismatch."""
+    x = gap / ELO_SCALE
+    return params.margin_slope * x + params.margin_bend * x / np.sqrt(1 + x * x)
+
+
+def provisional_weight(experience: Number, params: Params) -> Number:
+    """Extra weight for new teams' results, fading out by the hundredth match."""
+    return 1 + params.provisional_boost * np.maximum(0.0, 1 - experience / PROVISIONAL_MATCHES) ** 2
+
+
+def importance(match: Records, mean_rating: Number) -> Number:
+    """A match's weight. A minor match means more to weak teams, who get few others."""
+    weakness = (STRONG_RATING - mean_rating) / (STRONG_RATING - WEAK_RATING)
+    weakness = np.minimum(1.0, np.maximum(0.0, weakness))
+    return match.importance + weakness * (match.weak_importance - match.importance)
+
+
+def rating_change(margin: Number, gap: Number, weight: Number, params: Params) -> Number:
+    """What the first side gains and the second loses."""
+    return params.k_factor * weight * (margin - expected_margin(gap, params))
+
+
+def nudged(rating: Number, target: Number, pull: Number, days: Number) -> Number:
+    """A rating after `days` daily nudges toward its target."""
+    return target + (rating - target) * np.exp(-pull * days)
+
+
+def personnel_tilt(profile: Records, params: Params) -> Number:
+    """Tilt from where a squad's value plays, as far as the squad is known."""
+    return params.personnel_tilt * profile.coverage * (profile.attack_share - 0.5)
+
+
+def tactical_tilt(tilt: Number, goals: Number, expected: Number, params: Params) -> Number:
+    """Tilt after one more match: a small step toward the surprise, and a shrink toward zero."""
+    surprise = (goals - expected) * TYPICAL_GOALS / expected
+    damped = surprise / np.sqrt(1 + (surprise / 6) ** 2)  # one rout is not a style
+    return tilt * (1 - params.tilt_fade) + params.tilt_rate * damped
+
+
+def tempo(tilt: Number, match: Records, params: Params) -> Number:
+    """The log of the goals that this match would bring between equals. `tilt` is both sides'."""
+    return (
+        np.log(TYPICAL_GOALS)
+        + params.goal_level
+        + params.baseline_weight * np.log(match.goal_baseline / TYPICAL_GOALS)
+        + params.stakes_goals * (match.stakes - 1)
+        + params.neutral_goals * (match.host == 0)
+        + tilt / TYPICAL_GOALS
+    )
+
+
+def total_goals(gap: Number, log_tempo: Number, params: Params) -> Number:
+    """Both sides' expected goals together, which grow exponentially with a large gap."""
+    x = np.minimum(np.abs(gap), WIDEST_GAP) / ELO_SCALE
+    return np.exp(log_tempo + params.mismatch_goals * (np.sqrt(1 + x * x) - 1))
+
+
+def goal_share(gap: Number, params: Params) -> Number:
+    """The first side's share of the goals."""
+    x = gap / ELO_SCALE
+    return 1 / (1 + np.exp(-params.share_slope * x - params.share_bend * x / np.sqrt(1 + x * x)))
+
+
+def shootout_chance(gap: Number, host: Number, params: Params) -> Number:
+    """The first side's chance in a penalty shootout."""
+    return 1 / (1 + np.exp(-params.shootout_slope * gap / ELO_SCALE - params.shootout_home * host))

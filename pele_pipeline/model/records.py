@@ -1,0 +1,105 @@
+"""The record layouts that the models read and write.
+
+Formulas take one record inside a compiled kernel, and a whole record array outside one.
+Days count from 1970-01-01. A "team" here is an era: one unbroken spell of membership.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Records: TypeAlias = Any  # one record, or a record array
+Number: TypeAlias = Any  # one float, or an array of them
+
+YEAR = 365.25
+SQUAD_ERA_START = int(np.datetime64("2005-01-01").astype(int))
+
+
+def _layout(whole: str, real: str) -> np.dtype:
+    fields = [(name, "i8") for name in whole.split()] + [(name, "f8") for name in real.split()]
+    return np.dtype((np.record, fields))
+
+
+# What is known before kick-off. `host` is 1 if the first side is at home, -1 if the second is,
+# and 0 on neutral ground. A climb is the venue's height above what that side is used to.
+_CONTEXT = "host friendly stakes home_km away_km home_climb_m away_climb_m goal_baseline"
+CONTEXT = _layout("", _CONTEXT)
+
+# A played match. Goals are at 90 minutes; `margin` is the harmonic margin of the whole match,
+# `shootout` is 1 or -1 for its winner, and `experience` the geometric mean of matches played.
+MATCH = _layout(
+    "day home away home_goals away_goals knockout extra_time home_extra away_extra shootout",
+    f"{_CONTEXT} margin importance weak_importance experience",
+)
+
+# Any match of the source, as plain Elo reads it. `rated` is its row among the MATCH records or -1.
+SOURCE_MATCH = _layout("day home away home_era away_era rated goal_margin", "host k_factor")
+
+# What is known of a team at the start of a period, apart from its results.
+PROFILE = _layout(
+    "",
+    "log_gdp_share coverage log_value age home_share uefa_share americas_share asia_share "
+    "africa_share attack_share depth",
+)
+
+# What a model thought before a match, and what the match changed.
+OUTLOOK = _layout(
+    "", "home_rating away_rating gap gap_variance tilt importance change away_change home_level"
+)
+
+# A team's state from the end of `day`. The rating then drifts to `target` at `pull` per day.
+STATE = _layout("day team", "rating target pull tilt home_edge sd")
+
+
+def blank(layout: np.dtype, shape: int | tuple[int, ...]) -> Records:
+    """A record array of zeros."""
+    return np.zeros(shape, layout).view(np.recarray)
+
+
+class Teams(NamedTuple):
+    """What never changes about each team."""
+
+    first_day: Array
+    current: Array  # whether it is one of today's members
+    legacy_year: Array
+    regions: Array  # teams x regions; rows sum to 1
+    first_log_gdp_share: Array
+    source_name: Array  # which of plain Elo's teams it is
+
+
+class History(NamedTuple):
+    """Everything a model may learn from, up to and including `last_day`.
+
+    Time is cut into periods within which the members and their profiles are constant.
+    """
+
+    matches: Records
+    source_matches: Records
+    teams: Teams
+    period_start: Array
+    active: Array  # periods x teams
+    profiles: Records  # periods x teams
+    last_day: int
+
+    def before(self, day: int) -> "History":
+        """The history as it stood on the eve of `day`."""
+        periods = np.searchsorted(self.period_start, day)
+        return History(
+            self.matches[: np.searchsorted(self.matches.day, day)],
+            self.source_matches[: np.searchsorted(self.source_matches.day, day)],
+            self.teams,
+            self.period_start[:periods],
+            self.active[:periods],
+            self.profiles[:periods],
+            min(day - 1, self.last_day),
+        )
+
+
+class Replay(NamedTuple):
+    """A model's walk through history."""
+
+    outlook: Records  # one per rated match; `home_level` is as it stood after the match
+    states: Records  # in order of time; of a team's states on one day the last counts
+    period_ratings: Array  # periods x teams, at each period's start

@@ -1,0 +1,132 @@
+"""The score matrix, and everything that is read off it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pele_pipeline.model import formulas
+from pele_pipeline.model.params import Params
+from pele_pipeline.model.records import Array, Records
+
+SIDE = 16  # scores run from 0 to 15; the last stands for "15 or more"
+GOALS = np.arange(SIDE)
+HOME_GOALS, AWAY_GOALS = np.meshgrid(GOALS, GOALS, indexing="ij")
+OUTCOME = 1 - np.sign(HOME_GOALS - AWAY_GOALS)  # 0 home win, 1 draw, 2 away win
+_BATCH = 2048  # matrices at a time, so that they stay in the processor's cache
+
+
+class Line(NamedTuple):
+    """The two numbers that fix each match's score matrix."""
+
+    gap: Array
+    tempo: Array
+
+    def take(self, rows: Array | slice) -> "Line":
+        """The line of some of the matches."""
+        return Line(self.gap[rows], self.tempo[rows])
+
+
+def line_of(outlook: Records, matches: Records, params: Params) -> Line:
+    """The line that a model's pre-match outlook implies."""
+    return Line(
+        formulas.hedged_gap(outlook.gap, outlook.gap_variance),
+        formulas.tempo(outlook.tilt, matches, params),
+    )
+
+
+def goal_distribution(mean: Array, dispersion: float) -> Array:
+    """One side's goals, negative binomial with variance mean + dispersion * mean²: SIDE x n."""
+    odds = mean / (1 + dispersion * mean)
+    chances = np.empty((SIDE, len(mean)))
+    chances[0] = np.exp(-np.log1p(dispersion * mean) / dispersion)
+    for goals in range(1, SIDE - 1):
+        chances[goals] = chances[goals - 1] * odds * ((1 + dispersion * (goals - 1)) / goals)
+    chances[-1] = np.maximum(1 - chances[:-1].sum(axis=0), 1e-15)
+    return chances
+
+
+def _factors(line: Line, params: Params) -> tuple[Array, Array, Array]:
+    """Each side's goals, and the weight of each level score, scaled so that a matrix sums to 1.
+
+    The weights are the correlation term: level sides settle, and most of all at 0-0.
+    """
+    total = formulas.total_goals(line.gap, line.tempo, params)
+    share = formulas.goal_share(line.gap, params)
+    home = goal_distribution(total * share, params.dispersion)
+    away = goal_distribution(total * (1 - share), params.dispersion)
+    level = np.exp(params.correlation + params.goalless_boost * (GOALS == 0))
+    return home / (1 + np.einsum("g,gn,gn->n", level - 1, home, away)), away, level
+
+
+def ordered_logit(strength: Array, draw_width: float) -> Array:
+    """Win, draw and loss (n x 3) from a log-odds strength."""
+    win = 1 / (1 + np.exp(draw_width - strength))
+    loss = 1 / (1 + np.exp(draw_width + strength))
+    return np.stack([win, 1 - win - loss, loss], axis=1)
+
+
+def logit_outcomes(gap: Array, params: Params) -> Array:
+    """Plain Elo's win, draw and loss."""
+    strength = params.logit_slope * gap * formulas.LOGIT_PER_POINT + params.logit_shift
+    return ordered_logit(strength, params.draw_width)
+
+
+def score_matrix(line: Line, params: Params) -> Array:
+    """The chance of every score: matches x home goals x away goals."""
+    home, away, level = _factors(line, params)
+    matrix = np.einsum("nh,na->nha", home.T.copy(), away.T.copy())
+    matrix.reshape(-1, SIDE * SIDE)[:, :: SIDE + 1] *= level
+    if params.logit_slope:
+        matrix *= (logit_outcomes(line.gap, params) / read(matrix, OUTCOMES))[:, OUTCOME]
+    return matrix
+
+
+def score_chance(line: Line, home_goals: Array, away_goals: Array, params: Params) -> Array:
+    """One cell of each match's matrix, without the cost of the rest."""
+    home_goals, away_goals = np.minimum(home_goals, SIDE - 1), np.minimum(away_goals, SIDE - 1)
+    rows = np.arange(len(home_goals))
+    if params.logit_slope:
+        return score_matrix(line, params)[rows, home_goals, away_goals]
+    home, away, level = _factors(line, params)
+    weight = np.where(home_goals == away_goals, level[home_goals], 1.0)
+    return home[home_goals, rows] * away[away_goals, rows] * weight
+
+
+# A market is a payoff for each score; its price is the payoff's mean under the matrix.
+OUTCOMES = {"p_home": OUTCOME == 0, "p_draw": OUTCOME == 1, "p_away": OUTCOME == 2}
+HEADLINE = OUTCOMES | {"xg_home": HOME_GOALS, "xg_away": AWAY_GOALS}
+BOTH_SCORE = (HOME_GOALS > 0) & (AWAY_GOALS > 0)
+
+
+def read(matrix: Array, markets: dict[str, Array]) -> Array:
+    """Each market's price in each matrix: matches x markets."""
+    payoffs = np.array([payoff.ravel() for payoff in markets.values()], float)
+    return matrix.reshape(-1, SIDE * SIDE) @ payoffs.T
+
+
+def price(line: Line, params: Params, markets: dict[str, Array]) -> dict[str, Array]:
+    """Each market's price for any number of matches, in constant working memory."""
+    prices = np.empty((len(line.gap), len(markets)))
+    for start in range(0, len(prices), _BATCH):
+        rows = slice(start, start + _BATCH)
+        prices[rows] = read(score_matrix(line.take(rows), params), markets)
+    return dict(zip(markets, prices.T, strict=True))
+
+
+def extra_time_line(line: Line, params: Params) -> Line:
+    """The line for 30 more minutes, which are slower and favour the better side a little more."""
+    return Line(
+        line.gap * (1 + params.extra_time_edge), line.tempo + np.log(params.extra_time_pace / 3)
+    )
+
+
+def extra_time_params(params: Params) -> Params:
+    """The parameters of extra time's matrix. Plain Elo's logit speaks of 90 minutes only."""
+    return params._replace(logit_slope=0.0)
+
+
+def tie_break(line: Line, host: Array, params: Params) -> tuple[Array, Array]:
+    """If level at 90 minutes: the first side's chance to go through, and the chance of penalties."""
+    extra = price(extra_time_line(line, params), extra_time_params(params), OUTCOMES)
+    shootout = formulas.shootout_chance(line.gap, host, params)
+    return extra["p_home"] + extra["p_draw"] * shootout, extra["p_draw"]

@@ -1,0 +1,123 @@
+"""Phase 2's prior and the size of its pull, from how Phase 1 ratings move over two years."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pele_pipeline.model import gdp_prior
+from pele_pipeline.model.formulas import AVERAGE_RATING
+from pele_pipeline.model.params import Stored
+from pele_pipeline.model.records import SQUAD_ERA_START, YEAR, Array, History, Records
+from pele_pipeline.model.replay import Anchors
+
+HORIZON_YEARS = 2
+STEP_YEARS = 10  # the reversion banked on the day that squad values begin
+_SHARED = ("squad_known", "squad_gdp", "squad_value", "squad_age", "squad_home_share")
+_ZONES = ("squad_uefa", "squad_americas", "squad_asia", "squad_africa")
+TERMS = _SHARED + _ZONES
+
+# The four treatments of where a player's club is. Each row is one regressor, over `_ZONES`.
+_VERSIONS = (
+    np.array([[1, 0, 0, 0]]),  # a penalty for UEFA clubs
+    np.array([[0, 1, 1, 0]]),  # a bonus for the Americas, Asia and Oceania
+    np.eye(4),  # a term for each zone
+    np.zeros((0, 4)),  # none
+)
+_RIDGE = 1.0  # in team-years; holds a term that the data cannot identify at zero
+_SLOWEST = 1e-3  # the least reversion over the horizon that is taken as a pull
+
+
+def _design(profiles: Records, gdp_rating: Array) -> Array:
+    """The squad's terms, each scaled by coverage: an unknown squad leaves the GDP prior be."""
+    columns = (
+        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, profiles.log_value,
+        profiles.age, profiles.home_share, profiles.uefa_share, profiles.americas_share,
+        profiles.asia_share, profiles.africa_share,
+    )  # fmt: skip
+    return np.stack(columns, axis=-1) * profiles.coverage[..., None]
+
+
+def parts(profiles: Records, gdp_rating: Array, stored: Mapping[str, float]) -> dict[str, Array]:
+    """The points that a squad's value, age and clubs each add to the GDP prior."""
+    points = _design(profiles, gdp_rating) * [stored.get(term, 0.0) for term in TERMS]
+    return {
+        "squad_value": points[..., :3].sum(axis=-1),
+        "squad_age": points[..., 3],
+        "squad_clubs": points[..., 4:].sum(axis=-1),
+    }
+
+
+def anchors(history: History, stored: Mapping[str, float]) -> Anchors:
+    """Phase 2's anchors."""
+    gdp_rating = gdp_prior.prior(history.teams, history.profiles.log_gdp_share, stored)
+    prior = gdp_rating + sum(parts(history.profiles, gdp_rating, stored).values())
+    has_squads = history.profiles.coverage.any(axis=1)
+    per_year = np.where(has_squads, stored["squad_pull_per_year"], stored["gdp_pull_per_year"])
+    banked = (history.period_start == SQUAD_ERA_START) * -np.expm1(-STEP_YEARS * per_year)
+    return Anchors(
+        gdp_prior.first_ratings(history.teams, stored),
+        prior,
+        per_year / YEAR,
+        banked[:, None] * history.profiles.coverage,
+    )
+
+
+def fit(history: History, ratings: Array, stored: Mapping[str, float]) -> Stored:
+    """Regress each two-year change in Phase 1 `ratings` on the distance to the prior's terms."""
+    start = history.period_start
+    later = np.searchsorted(start, start + HORIZON_YEARS * 365)
+    now = np.flatnonzero(later < len(start))
+    later = later[now]
+    played = gdp_prior.activity(history).cumsum(axis=0)
+    # A rating can only move when its team plays, so idle teams say little.
+    busy = np.minimum((played[later - 1] - played[now]) / 10, 1)
+    weights = history.active[now] * history.active[later] * busy * np.diff(start)[now, None] / YEAR
+
+    gdp_rating = gdp_prior.prior(history.teams, history.profiles.log_gdp_share[now], stored)
+    columns = np.dstack(
+        [
+            ratings[later] - ratings[now],
+            gdp_rating - ratings[now],
+            _design(history.profiles[now], gdp_rating),
+        ]
+    )
+    # Ratings are zero-sum, so only differences within a period mean anything.
+    share = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+    columns -= np.einsum("pt,ptc->pc", share, columns)[:, None]
+    columns *= np.sqrt(weights)[..., None]
+
+    has_squads = history.profiles.coverage[now].any(axis=1)
+    early = columns[~has_squads].reshape(-1, columns.shape[-1])
+    late = columns[has_squads].reshape(-1, columns.shape[-1])
+    gdp_reversion = _regress(early[:, 1:2], early[:, 0])[0]
+    versions = np.array([_version(late, zones) for zones in _VERSIONS])
+    reversion, *effects = versions.mean(axis=0)
+    if reversion < _SLOWEST:
+        reversion, effects = gdp_reversion, [0.0] * len(TERMS)
+
+    first = dict(zip(TERMS, versions[0, 1:], strict=True))
+    uefa_log_discount = first["squad_uefa"] / first["squad_value"] if first["squad_value"] else 0
+    return {
+        "gdp_pull_per_year": _per_year(gdp_reversion),
+        "squad_pull_per_year": _per_year(reversion),
+        "uefa_discount": float(-np.expm1(min(uefa_log_discount, 5))),
+    } | {
+        term: float(effect / max(reversion, _SLOWEST))
+        for term, effect in zip(TERMS, effects, strict=True)
+    }
+
+
+def _version(columns: Array, zones: Array) -> Array:
+    """One of the four regressions: the reversion, then an effect for each of `TERMS`."""
+    shared = 1 + len(_SHARED)
+    design = np.hstack([columns[:, 1 : 1 + shared], columns[:, 1 + shared :] @ zones.T])
+    fitted = _regress(design, columns[:, 0])
+    return np.concatenate([fitted[:shared], fitted[shared:] @ zones])
+
+
+def _regress(design: Array, outcome: Array) -> Array:
+    return np.linalg.solve(design.T @ design + _RIDGE * np.eye(design.shape[1]), design.T @ outcome)
+
+
+def _per_year(reversion: float) -> float:
+    return float(-np.log1p(-np.clip(reversion, 0, 0.9)) / HORIZON_YEARS)

@@ -1,0 +1,1 @@
+"""Turns tidy sources into what the models read: eras, matches with their context, squads."""

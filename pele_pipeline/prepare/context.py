@@ -1,0 +1,54 @@
+"""A match's setting in numbers: who is at home, what is at stake, travel and altitude."""
+
+from functools import cache
+
+import numpy as np
+
+from pele_pipeline import reference
+from pele_pipeline.model.formulas import EXTRA_TIME_IMPORTANCE
+from pele_pipeline.model.records import CONTEXT, Array, Records, blank
+from pele_pipeline.prepare.venues import Place, home_of
+
+EARTH_RADIUS_KM = 6371.0
+NOWHERE = (np.nan, np.nan, np.nan)
+
+
+def position(place: Place | None) -> tuple[float, float, float]:
+    """Latitude, longitude and altitude; not-a-number if the place is unknown."""
+    return (place.latitude, place.longitude, place.altitude_m) if place else NOWHERE
+
+
+@cache
+def _homes() -> Array:
+    return np.array([position(home_of(era.team)) for era in reference.eras()])
+
+
+def distance_km(one: Array, other: Array) -> Array:
+    """The great-circle distance between positions."""
+    (lat, lon), (other_lat, other_lon) = np.radians(one.T[:2]), np.radians(other.T[:2])
+    haversine = (
+        np.sin((lat - other_lat) / 2) ** 2
+        + np.cos(lat) * np.cos(other_lat) * np.sin((lon - other_lon) / 2) ** 2
+    )
+    return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(haversine))
+
+
+def stakes(tier: reference.Tier, extra_time_possible: bool) -> float:
+    """A match's importance as it is known beforehand, whoever plays."""
+    return tier.importance * (EXTRA_TIME_IMPORTANCE if extra_time_possible else 1)
+
+
+def context(
+    home_era: Array, away_era: Array, venue: Array, host: Array, friendly: Array, at_stake: Array
+) -> Records:
+    """The CONTEXT records, less the goal baseline. An unknown venue means no travel or climb."""
+    records = blank(CONTEXT, len(home_era))
+    records.host, records.friendly, records.stakes = host, friendly, at_stake
+    venue = np.reshape(venue, (-1, 3))
+    for side, era, sign in (("home", home_era, 1), ("away", away_era, -1)):
+        home = _homes()[era]
+        # A host has chosen the ground, and is taken to be ready for it.
+        visiting = records.host != sign
+        records[f"{side}_km"] = np.nan_to_num(distance_km(home, venue)) * visiting
+        records[f"{side}_climb_m"] = np.nan_to_num(np.maximum(venue[:, 2] - home[:, 2], 0))
+    return records

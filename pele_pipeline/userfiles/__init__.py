@@ -1,0 +1,1 @@
+"""The one reader for the files that users write, and the layout of each kind."""
