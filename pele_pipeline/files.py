@@ -9,7 +9,7 @@ from typing import Any
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` if the block succeeds.
 
     The scratch name is fixed, so what a killed run leaves is overwritten by the next one.
@@ -19,8 +19,9 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch.unlink(missing_ok=True)
     try:
         yield scratch
-        with scratch.open("rb+") as file:
-            os.fsync(file.fileno())
+        if durable:  # against a power cut too
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

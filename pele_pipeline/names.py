@@ -61,6 +61,11 @@ class TeamNames:
         """The eras that a name has meant."""
         return self._eras.get(self.standard(name) or "", [])
 
+    def current(self, name: str) -> str:
+        """The team that a name means today, or last meant."""
+        spells = [reference.eras()[index] for index in self.eras(self.require(name))]
+        return max(spells, key=lambda era: era.start).team
+
     def era_on(self, name: str, day: date) -> int:
         """The era that a name means on a day: Russia in 1970 is the Soviet Union."""
         standard = self.require(name)
@@ -69,6 +74,8 @@ class TeamNames:
             if era.start <= day <= (era.end or date.max):
                 return index
         known = ", ".join(
-            f"{era.start} to {era.end or 'today'}" for era in spells.values() if era.team == standard
+            f"{era.start} to {era.end or 'today'}"
+            for era in spells.values()
+            if era.team == standard
         )
         raise PeleError(f"{standard} has no rating on {day}. Choose a date in its time: {known}.")

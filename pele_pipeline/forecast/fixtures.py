@@ -88,7 +88,10 @@ class FixtureResolver:
         if country:
             found = [self._venues.within(city, country)]
         else:
-            found = [*(self._venues.within(city, side) for side in sides), *self._venues.named(city)]
+            found = [
+                *(self._venues.within(city, side) for side in sides),
+                *self._venues.named(city),
+            ]
         if place := next(filter(None, found), None):
             return place
         cities = self._tables.rows(
@@ -111,9 +114,8 @@ def records(fixtures: Sequence[Settled]) -> tuple[Array, Array, Records]:
     setting = context.context(
         home,
         away,
-        np.array([context.position(fixture.place) for fixture in fixtures]),
-        np.array([fixture.host for fixture in fixtures]),
-        np.array([fixture.tier.tier == "friendly" for fixture in fixtures]),
-        np.array([context.stakes(fixture.tier, fixture.extra_time) for fixture in fixtures]),
+        [context.position(fixture.place) for fixture in fixtures],
+        [fixture.host for fixture in fixtures],
+        [context.occasion(fixture.tier, fixture.extra_time) for fixture in fixtures],
     )
     return home, away, setting

@@ -43,7 +43,10 @@ class Forecast(NamedTuple):
         """The chance that the first side goes through, and that it takes penalties to decide."""
         through, penalties = scores.tie_break(self.line, self.setting.host, self.params)
         at_once = formulas.shootout_chance(self.line.gap, self.setting.host, self.params)
-        through, penalties = np.where(extra_time, through, at_once), np.where(extra_time, penalties, 1)
+        through, penalties = (
+            np.where(extra_time, through, at_once),
+            np.where(extra_time, penalties, 1),
+        )
         return {
             "p_home_advances": prices["p_home"] + prices["p_draw"] * through,
             "p_penalties": prices["p_draw"] * penalties,
@@ -69,7 +72,9 @@ class Forecaster:
     def __init__(self, tables: Tables, model: str) -> None:
         self._tables, self.model = tables, require_model(tables, model)
         self.as_of = as_of(tables)
-        self.stored = dict(tables.rows("SELECT name, value FROM parameters WHERE model = ?", self.model))
+        self.stored = dict(
+            tables.rows("SELECT name, value FROM parameters WHERE model = ?", self.model)
+        )
         self.params: Params = unpack(Params, self.stored)
 
     def states(self, eras: Array, days: Array) -> Records:
@@ -87,11 +92,15 @@ class Forecaster:
         axis = stored["team"] * _DAYS_PER_ERA + stored["day"]
         rows = np.searchsorted(axis, eras * _DAYS_PER_ERA + days, side="right") - 1
         if rows.min() < 0 or (stored["team"][rows] != eras).any():
-            raise PeleError("There are no ratings for that day. Run `pele refresh` for the full history.")
+            raise PeleError(
+                "There are no ratings for that day. Run `pele refresh` for the full history."
+            )
         states = blank(STATE, len(eras))
         for name, values in stored.items():
             states[name] = values[rows]
-        states.rating = formulas.nudged(states.rating, states.target, states.pull, days - states.day)
+        states.rating = formulas.nudged(
+            states.rating, states.target, states.pull, days - states.day
+        )
         return states
 
     def levels(self, days: Array) -> tuple[Array, Array]:

@@ -11,15 +11,9 @@ def all_pairs(
     forecaster: Forecaster, home: Array, away: Array, venue: Array | None = None
 ) -> Forecast:
     """Competitive matches on neutral ground, or hosted by the first side at `venue`."""
-    ones = np.ones(len(home))
-    setting = context.context(
-        home,
-        away,
-        np.outer(ones, context.NOWHERE) if venue is None else venue,
-        ones * (venue is not None),
-        0 * ones,
-        ones * competitions.require_tier(None).importance,
-    )
+    occasion = context.occasion(competitions.require_tier(None), False)
+    place = context.NOWHERE if venue is None else venue
+    setting = context.context(home, away, place, venue is not None, occasion)
     return forecaster.forecast(home, away, setting)
 
 

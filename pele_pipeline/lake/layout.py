@@ -74,9 +74,18 @@ class Lake:
         return self.root / "run.lock"
 
     @property
-    def last_run(self) -> Path:
-        """The record of the latest run."""
-        return self.root / "last_run.json"
+    def runs(self) -> Path:
+        """One file per recent run, named by its time and id: how it went."""
+        return self.root / "runs"
+
+    @property
+    def dagster_home(self) -> Path:
+        """Dagster's own history."""
+        return self.root / "dagster"
+
+    def demo(self) -> "Lake":
+        """The demo's lake: a folder inside a real one."""
+        return self if self.simulated else Lake(self.root / "demo")
 
     @property
     def receipts(self) -> Path:

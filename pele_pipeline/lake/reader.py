@@ -1,5 +1,6 @@
 """Read-only SQL over the published database, or over Parquet parts."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,10 @@ from pele_pipeline.lake.tables import TABLES
 Columns = dict[str, Any]  # a table as its columns, each a list or an array
 
 # DuckDB would otherwise fetch extensions from the network on demand.
-_OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+_OFFLINE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
 
 
 def literal(text: object) -> str:
@@ -29,7 +33,9 @@ def select_parts(table: Table, paths: list[Path]) -> str:
         return f"SELECT {nulls} LIMIT 0"
     # A folder's name may hold the characters that DuckDB reads as a pattern.
     plain = ("".join(f"[{c}]" if c in "*?[" else c for c in str(path)) for path in paths)
-    return f"SELECT * FROM read_parquet([{', '.join(map(literal, plain))}], hive_partitioning = false)"
+    return (
+        f"SELECT * FROM read_parquet([{', '.join(map(literal, plain))}], hive_partitioning = false)"
+    )
 
 
 class Tables:
@@ -42,15 +48,32 @@ class Tables:
         """A query's rows."""
         return self._connection.execute(query, parameters).fetchall()
 
-    def columns(self, query: str, *parameters: Any) -> Columns:
+    def columns(self, query: str, *parameters: Any, most: int = 10**9) -> Columns:
         """A query's columns, as lists."""
-        rows = self.rows(query, *parameters)
+        rows = self._connection.execute(query, parameters).fetchmany(most + 1)
+        if len(rows) > most:
+            raise PeleError(
+                f"The result has over {most:,} rows. Add a WHERE or a LIMIT, or use api.sql."
+            )
         names: list[str] = []
         for name, *_ in self._connection.description:
             while name in names:
                 name += "_1"
             names.append(name)
         return {name: [row[i] for row in rows] for i, name in enumerate(names)}
+
+    def records(self, query: str, *parameters: Any) -> list[dict[str, Any]]:
+        """A query's rows, by column name."""
+        rows = self.rows(query, *parameters)
+        names = [name for name, *_ in self._connection.description]
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def grouped(self, key: str, query: str) -> dict[Any, list[dict[str, Any]]]:
+        """A query's records, listed under their value of one column."""
+        groups: dict[Any, list[dict[str, Any]]] = {}
+        for record in self.records(query):
+            groups.setdefault(record[key], []).append(record)
+        return groups
 
     def arrays(self, query: str, *parameters: Any) -> Columns:
         """A query's columns, as NumPy arrays."""
@@ -102,12 +125,7 @@ def open_parts(parts: Mapping[str, list[Path]], *, copy: bool = False) -> Iterat
         for name, paths in parts.items():
             connection.execute(f"CREATE {kind} {name} AS {select_parts(TABLES[name], paths)}")
         for table in TABLES.values():
-            if table.view and table.name not in parts:
-                if _tables_in(table.view) <= parts.keys():
-                    connection.execute(f"CREATE VIEW {table.name} AS {table.view}")
+            needs = set(re.findall(r"(?:FROM|JOIN) (\w+)", table.view)) & TABLES.keys()
+            if table.view and table.name not in parts and needs <= parts.keys():
+                connection.execute(f"CREATE VIEW {table.name} AS {table.view}")
         yield Tables(connection)
-
-
-def _tables_in(query: str) -> set[str]:
-    words = query.replace(")", " ").split()
-    return {name for word, name in zip(words, words[1:], strict=False) if word in {"FROM", "JOIN"}} & TABLES.keys()

@@ -43,8 +43,12 @@ def conform(table: Table, rows: pd.DataFrame) -> pa.Table:
 
 
 def _broken_rules(table: Table, typed: pa.Table) -> list[str]:
-    broken = [f"{c.name} is null" for c in table.columns if typed[c.name].null_count and not c.nullable]
-    tests = {f"{c.name} {c.rule}": f'bool_and("{c.name}" {c.rule})' for c in table.columns if c.rule}
+    broken = [
+        f"{c.name} is null" for c in table.columns if typed[c.name].null_count and not c.nullable
+    ]
+    tests = {
+        f"{c.name} {c.rule}": f'bool_and("{c.name}" {c.rule})' for c in table.columns if c.rule
+    }
     if table.key:
         key = ", ".join(f'"{name}"' for name in table.key.split(", "))
         tests[f"({table.key}) is unique"] = f"count(DISTINCT ({key})) = count(*)"

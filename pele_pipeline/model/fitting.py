@@ -13,11 +13,19 @@ from pele_pipeline.model.records import YEAR, Array, History
 
 P = TypeVar("P", bound=Any)
 
-HALF_LIFE_YEARS = 20.0
-MEMORY_YEARS = 50.0
-_TOLERANCE = 0.3  # on the gradient, in standard errors: the fit is that near its optimum
+HALF_LIFE_YEARS = 12.0
+MEMORY_YEARS = 40.0
 _MAX_STEPS = 80
-_PROBE = 1e-3  # the finite-difference step, in prior standard deviations
+
+
+class Precision(NamedTuple):
+    """How finely a likelihood can be searched, given the arithmetic behind it."""
+
+    probe: float  # the finite-difference step, in prior standard deviations
+    tolerance: float  # the distance from the optimum that counts as there, in standard errors
+
+
+DOUBLE, SINGLE = Precision(1e-5, 0.3), Precision(1e-3, 0.7)
 
 
 class Free(NamedTuple):
@@ -38,7 +46,11 @@ def recent(history: History) -> tuple[slice, Array]:
 
 
 def maximise(
-    log_likelihood: Callable[[P], Array], weights: Array, start: P, free: Mapping[str, Free]
+    log_likelihood: Callable[[P], Array],
+    weights: Array,
+    start: P,
+    free: Mapping[str, Free],
+    precision: Precision = DOUBLE,
 ) -> P:
     """The named tuple `start`, with its `free` fields moved to the posterior's mode.
 
@@ -76,8 +88,8 @@ def maximise(
     def slopes(point: tuple[float, ...]) -> tuple[Array, Array]:
         z = np.array(point)
         with ThreadPoolExecutor() as pool:
-            probes = np.array(list(pool.map(terms, z + _PROBE * np.eye(len(z)))))
-        scores = np.nan_to_num((probes - terms_at(point)) / _PROBE, posinf=0, neginf=0)
+            probes = np.array(list(pool.map(terms, z + precision.probe * np.eye(len(z)))))
+        scores = np.nan_to_num((probes - terms_at(point)) / precision.probe, posinf=0, neginf=0)
         return z - scores @ weights, np.eye(len(z)) + (scores * weights) @ scores.T
 
     # Work in units of the starting point's standard errors, where one tolerance suits all.
@@ -89,7 +101,7 @@ def maximise(
         jac=lambda x: basis.T @ slopes(tuple(origin + basis @ x))[0],
         hess=lambda x: basis.T @ slopes(tuple(origin + basis @ x))[1] @ basis,
         method="trust-exact",
-        options={"gtol": _TOLERANCE, "maxiter": _MAX_STEPS, "initial_trust_radius": 30.0},
+        options={"gtol": precision.tolerance, "maxiter": _MAX_STEPS, "initial_trust_radius": 30.0},
     )
     if not result.success:
         raise not_converged(f"{', '.join(free)} ({result.message})")

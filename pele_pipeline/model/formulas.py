@@ -11,11 +11,12 @@ from pele_pipeline.model.records import Number, Records
 AVERAGE_RATING = 1500.0
 ELO_SCALE = 400.0
 LOGIT_PER_POINT = float(np.log(10) / ELO_SCALE)
+ANCHOR_GAP = 200.0  # the scale is Elo's: this gap is worth a win plus half a draw of 0.76
+ANCHOR_SCORE = 1 / (1 + 10 ** (-ANCHOR_GAP / ELO_SCALE))
 TYPICAL_GOALS = 2.6
 PROVISIONAL_MATCHES = 100.0
 EXTRA_TIME_IMPORTANCE = 1.1
 STRONG_RATING, WEAK_RATING = 1700.0, 1200.0
-WIDEST_GAP = 1600.0  # about the best team against the worst; goals stop growing beyond it
 
 
 def travel_edge(match: Records, params: Params) -> Number:
@@ -41,7 +42,7 @@ def home_advantage(match: Records, level: Number, home_edge: Number, away_edge: 
 
 def strength_weight(match: Records, params: Params) -> Number:
     """How much of a rating difference shows. Friendlies bring teams closer."""
-    return 1 - params.friendly_shrink * match.friendly
+    return 1 - params.friendly_shrink * match.friendly + params.qualifier_stretch * match.qualifier
 
 
 def match_gap(difference: Number, at_home: Number, match: Records, params: Params) -> Number:
@@ -99,6 +100,11 @@ def tactical_tilt(tilt: Number, goals: Number, expected: Number, params: Params)
     return tilt * (1 - params.tilt_fade) + params.tilt_rate * damped
 
 
+def tilt_tempo(tilt: Number) -> Number:
+    """Tilt is quoted in goals of a typical match, and acts in proportion."""
+    return tilt * (1 / TYPICAL_GOALS)
+
+
 def tempo(tilt: Number, match: Records, params: Params) -> Number:
     """The log of the goals that this match would bring between equals. `tilt` is both sides'."""
     return (
@@ -107,14 +113,16 @@ def tempo(tilt: Number, match: Records, params: Params) -> Number:
         + params.baseline_weight * np.log(match.goal_baseline / TYPICAL_GOALS)
         + params.stakes_goals * (match.stakes - 1)
         + params.neutral_goals * (match.host == 0)
-        + tilt / TYPICAL_GOALS
+        + tilt_tempo(tilt)
     )
 
 
 def total_goals(gap: Number, log_tempo: Number, params: Params) -> Number:
-    """Both sides' expected goals together, which grow exponentially with a large gap."""
-    x = np.minimum(np.abs(gap), WIDEST_GAP) / ELO_SCALE
-    return np.exp(log_tempo + params.mismatch_goals * (np.sqrt(1 + x * x) - 1))
+    """Both sides' expected goals together: exponential in the gap, until the winners ease off."""
+    mismatch = np.sqrt(1 + (gap / ELO_SCALE) ** 2) - 1
+    return np.exp(
+        log_tempo + params.mismatch_goals * mismatch / (1 + params.rout_easing * mismatch)
+    )
 
 
 def goal_share(gap: Number, params: Params) -> Number:

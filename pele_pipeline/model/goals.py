@@ -9,25 +9,35 @@ from pele_pipeline.model.fitting import POSITIVE, Free, maximise, recent
 from pele_pipeline.model.params import Params
 from pele_pipeline.model.records import Array, History, Records
 
+# Exact scores hold more information, but outcomes are what most forecasts are read for.
+OUTCOME_WEIGHT = 2.0
+
 MEANS = {
     "goal_level": Free(0.5),
     "baseline_weight": Free(0.5),
     "mismatch_goals": Free(0.5),
+    "rout_easing": Free(0.5, positive=True),
     "stakes_goals": Free(0.2),
     "neutral_goals": Free(0.2),
     "share_slope": POSITIVE,
     "share_bend": Free(0.5),
 }
-SHAPE = {"dispersion": POSITIVE, "correlation": Free(0.3), "goalless_boost": Free(0.3)}
+SHAPE = {
+    "dispersion": POSITIVE,
+    "correlation": Free(0.3),
+    "mismatch_draws": Free(0.5),
+    "goalless_boost": Free(0.3),
+}
 TILT = {"personnel_tilt": Free(0.5), "tilt_rate": POSITIVE, "tilt_fade": POSITIVE}
 _EXTRA_TIME = {"extra_time_pace": POSITIVE, "extra_time_edge": Free(0.5, positive=True)}
 _SHOOTOUT = {"shootout_slope": POSITIVE, "shootout_home": POSITIVE}
 
 
 def score_log_likelihood(outlook: Records, matches: Records, params: Params) -> Array:
-    """The log of the chance that each match's forecast gave its 90-minute score."""
+    """The log of the chance that each match's forecast gave its 90-minute score and outcome."""
     line = scores.line_of(outlook, matches, params)
-    return np.log(scores.score_chance(line, matches.home_goals, matches.away_goals, params))
+    score, outcome = scores.chances_of(line, matches.home_goals, matches.away_goals, params)
+    return (np.log(score) + OUTCOME_WEIGHT * np.log(outcome)) / (1 + OUTCOME_WEIGHT)
 
 
 def outcome_log_likelihood(chances: Array, matches: Records) -> Array:
@@ -71,7 +81,7 @@ def _fit_extra_time(matches: Records, line: scores.Line, start: Params) -> Param
 
     def log_likelihood(params: Params) -> Array:
         extra = scores.extra_time_line(line, params)
-        return np.log(scores.score_chance(extra, played.home_extra, played.away_extra, params))
+        return np.log(scores.chances_of(extra, played.home_extra, played.away_extra, params)[0])
 
     return maximise(log_likelihood, np.ones(len(played)), start, _EXTRA_TIME)
 

@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from functools import cache
-from types import ModuleType
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -16,29 +16,33 @@ from pele_pipeline.model import formulas
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-_HELPER_MODULES: set[ModuleType] = set()
 
 
 def helper(function: F) -> F:
-    """Let kernels call a plain function. It stays plain Python for everyone else."""
-    _HELPER_MODULES.add(sys.modules[function.__module__])
+    """Let kernels call a plain function, inlined. It stays plain Python for everyone else."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def routine(function: F) -> F:
+    """Like `helper`, for a function too long to copy into each caller."""
+    return register_jitable(**_OPTIONS)(function)
+
+
 @cache
-def _source(module: ModuleType) -> bytes:
-    return inspect.getsource(module).encode()
+def _fingerprint(package: str) -> str:
+    """A checksum of a package's source, and of the formulas' package."""
+    folders = {Path(inspect.getfile(module)).parent for module in (sys.modules[package], formulas)}
+    files = [file for folder in sorted(folders) for file in sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:10]
 
 
 def kernel(function: F) -> F:
     """Compile a function, cache it on disk and let it run beside other threads.
 
-    Numba notices edits to a kernel's own file only. Naming the kernel after the source of the
-    modules whose helpers it can see makes an edit there compile afresh too.
+    Numba notices edits to a kernel's own file only. Naming the kernel after all the source that
+    it could call makes an edit to a helper or a constant compile afresh too.
     """
-    seen = {inspect.getmodule(value) for value in function.__globals__.values()}
-    sources = sorted(_source(module) for module in _HELPER_MODULES & seen | {formulas})
-    function.__qualname__ += "_" + hashlib.sha256(b"".join(sources)).hexdigest()[:10]
+    function.__qualname__ += "_" + _fingerprint(function.__module__.rpartition(".")[0])
     return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
 
 

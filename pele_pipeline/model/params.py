@@ -14,6 +14,7 @@ class Params(NamedTuple):
 
     # The rating gap
     friendly_shrink: float = 0.1
+    qualifier_stretch: float = 0.0  # bayes only
     home_start: float = 80.0
     travel_weight: float = 10.0
     neutral_travel_weight: float = 20.0
@@ -34,6 +35,7 @@ class Params(NamedTuple):
     goal_level: float = -0.1
     baseline_weight: float = 1.0
     mismatch_goals: float = 0.6
+    rout_easing: float = 0.2
     stakes_goals: float = -0.05
     neutral_goals: float = 0.03
     personnel_tilt: float = 0.3
@@ -45,6 +47,7 @@ class Params(NamedTuple):
     # The score matrix. Plain Elo alone sets `logit_slope`: its ordered logit then rules outcomes.
     dispersion: float = 0.05
     correlation: float = 0.05
+    mismatch_draws: float = 0.0
     goalless_boost: float = 0.05
     logit_slope: float = 0.0
     logit_shift: float = 0.0

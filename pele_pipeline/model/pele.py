@@ -30,19 +30,20 @@ _PHASE1 = VENUE | {
     "home_edge_fade": POSITIVE,
     "draw_width": POSITIVE,
 }
-_ANCHOR_GAP = 200.0
 _SETTLED_POINTS = 3.0
 _MAX_ROUNDS = 12
 
 
 def _outcomes_on_elo_scale(gap: Array, draw_width: float) -> Array:
     """Win, draw and loss, at the one slope that makes 200 points worth Elo's 0.76."""
-    elo_score = 1 / (1 + np.exp(-_ANCHOR_GAP * formulas.LOGIT_PER_POINT))
 
     def excess(strength: float) -> float:
-        return scores.ordered_logit(np.array([strength]), draw_width)[0] @ [1, 0.5, 0] - elo_score
+        return (
+            scores.ordered_logit(np.array([strength]), draw_width)[0] @ [1, 0.5, 0]
+            - formulas.ANCHOR_SCORE
+        )
 
-    slope = optimize.brentq(excess, 0, draw_width + 5) / _ANCHOR_GAP
+    slope = optimize.brentq(excess, 0, draw_width + 5) / formulas.ANCHOR_GAP
     return scores.ordered_logit(slope * gap, draw_width)
 
 
@@ -89,7 +90,10 @@ def fit_goals(
 ) -> Stored:
     """Tilt and the score matrix, for ratings that are already fitted."""
     params = goals.fit_tilt(
-        history, lambda p: replay(history, anchors, p).outlook, unpack(Params, {**start, **held}), held
+        history,
+        lambda p: replay(history, anchors, p).outlook,
+        unpack(Params, {**start, **held}),
+        held,
     )
     outlook = replay(history, anchors, params).outlook
     free = goals.except_for(goals.MEANS | goals.SHAPE, held)
@@ -121,3 +125,16 @@ def fit_phase2(history: History, phase1: Mapping[str, float]) -> Stored:
 def replay_phase2(history: History, stored: Mapping[str, float]) -> Replay:
     """Replay `pele`."""
     return replay(history, squad_prior.anchors(history, stored), unpack(Params, stored), log=True)
+
+
+def phase1_parts(history: History, stored: Mapping[str, float]) -> dict[str, Array]:
+    """Each team's first rating, taken apart."""
+    return gdp_prior.parts(history.teams, history.teams.first_log_gdp_share, stored)
+
+
+def phase2_parts(history: History, stored: Mapping[str, float]) -> dict[str, Array]:
+    """Each team's latest target, taken apart."""
+    profiles, active = history.profiles[-1], history.active[-1]
+    parts = gdp_prior.parts(history.teams, profiles.log_gdp_share, stored)
+    parts |= squad_prior.parts(profiles, formulas.AVERAGE_RATING + sum(parts.values()), stored)
+    return {name: points - points[active].mean() for name, points in parts.items()}

@@ -17,40 +17,41 @@ YEAR = 365.25
 SQUAD_ERA_START = int(np.datetime64("2005-01-01").astype(int))
 
 
-def _layout(whole: str, real: str) -> np.dtype:
+def layout(whole: str, real: str) -> np.dtype:
+    """A record of whole-number fields and real ones."""
     fields = [(name, "i8") for name in whole.split()] + [(name, "f8") for name in real.split()]
     return np.dtype((np.record, fields))
 
 
 # What is known before kick-off. `host` is 1 if the first side is at home, -1 if the second is,
 # and 0 on neutral ground. A climb is the venue's height above what that side is used to.
-_CONTEXT = "host friendly stakes home_km away_km home_climb_m away_climb_m goal_baseline"
-CONTEXT = _layout("", _CONTEXT)
+_CONTEXT = "host friendly qualifier stakes home_km away_km home_climb_m away_climb_m goal_baseline"
+CONTEXT = layout("", _CONTEXT)
 
 # A played match. Goals are at 90 minutes; `margin` is the harmonic margin of the whole match,
 # `shootout` is 1 or -1 for its winner, and `experience` the geometric mean of matches played.
-MATCH = _layout(
+MATCH = layout(
     "day home away home_goals away_goals knockout extra_time home_extra away_extra shootout",
     f"{_CONTEXT} margin importance weak_importance experience",
 )
 
 # Any match of the source, as plain Elo reads it. `rated` is its row among the MATCH records or -1.
-SOURCE_MATCH = _layout("day home away home_era away_era rated goal_margin", "host k_factor")
+SOURCE_MATCH = layout("day home away home_era away_era rated goal_margin", "host k_factor")
 
 # What is known of a team at the start of a period, apart from its results.
-PROFILE = _layout(
+PROFILE = layout(
     "",
     "log_gdp_share coverage log_value age home_share uefa_share americas_share asia_share "
     "africa_share attack_share depth",
 )
 
 # What a model thought before a match, and what the match changed.
-OUTLOOK = _layout(
+OUTLOOK = layout(
     "", "home_rating away_rating gap gap_variance tilt importance change away_change home_level"
 )
 
 # A team's state from the end of `day`. The rating then drifts to `target` at `pull` per day.
-STATE = _layout("day team", "rating target pull tilt home_edge sd")
+STATE = layout("day team", "rating target pull tilt home_edge sd")
 
 
 def blank(layout: np.dtype, shape: int | tuple[int, ...]) -> Records:

@@ -45,24 +45,47 @@ def goal_distribution(mean: Array, dispersion: float) -> Array:
     return chances
 
 
-def _factors(line: Line, params: Params) -> tuple[Array, Array, Array]:
-    """Each side's goals, and the weight of each level score, scaled so that a matrix sums to 1.
+class _Factors(NamedTuple):
+    """A matrix in compact form: cell (h, a) is home[h] * away[a] * the weight of its outcome."""
 
-    The weights are the correlation term: level sides settle, and most of all at 0-0.
-    """
+    home: Array  # SIDE x n
+    away: Array
+    weights: Array  # 3 x n, for a home win, a draw and an away win
+    goalless: float  # the further weight of 0-0
+    outcomes: Array  # 3 x n: the chance of each
+
+
+def _factors(line: Line, params: Params) -> _Factors:
+    """Two negative binomials, tied by the correlation term: evenly matched sides settle when level."""
     total = formulas.total_goals(line.gap, line.tempo, params)
     share = formulas.goal_share(line.gap, params)
     home = goal_distribution(total * share, params.dispersion)
     away = goal_distribution(total * (1 - share), params.dispersion)
-    level = np.exp(params.correlation + params.goalless_boost * (GOALS == 0))
-    return home / (1 + np.einsum("g,gn,gn->n", level - 1, home, away)), away, level
+
+    goalless = float(np.exp(params.goalless_boost))
+    masses = np.zeros((3, len(total)))
+    home_fewer, away_fewer = np.zeros((2, len(total)))
+    for goals in GOALS:
+        masses[0] += home[goals] * away_fewer
+        masses[1] += home[goals] * away[goals] * (1 if goals else goalless)
+        masses[2] += away[goals] * home_fewer
+        home_fewer += home[goals]
+        away_fewer += away[goals]
+
+    if params.logit_slope:
+        outcomes = logit_outcomes(line.gap, params).T
+    else:
+        outcomes = masses.copy()
+        outcomes[1] *= np.exp(params.correlation + params.mismatch_draws * (2 * share - 1) ** 2)
+        outcomes /= outcomes.sum(axis=0)
+    return _Factors(home, away, outcomes / masses, goalless, outcomes)
 
 
 def ordered_logit(strength: Array, draw_width: float) -> Array:
     """Win, draw and loss (n x 3) from a log-odds strength."""
     win = 1 / (1 + np.exp(draw_width - strength))
     loss = 1 / (1 + np.exp(draw_width + strength))
-    return np.stack([win, 1 - win - loss, loss], axis=1)
+    return np.stack([win, win * loss * np.expm1(2 * draw_width), loss], axis=1)
 
 
 def logit_outcomes(gap: Array, params: Params) -> Array:
@@ -73,23 +96,26 @@ def logit_outcomes(gap: Array, params: Params) -> Array:
 
 def score_matrix(line: Line, params: Params) -> Array:
     """The chance of every score: matches x home goals x away goals."""
-    home, away, level = _factors(line, params)
-    matrix = np.einsum("nh,na->nha", home.T.copy(), away.T.copy())
-    matrix.reshape(-1, SIDE * SIDE)[:, :: SIDE + 1] *= level
-    if params.logit_slope:
-        matrix *= (logit_outcomes(line.gap, params) / read(matrix, OUTCOMES))[:, OUTCOME]
+    factors = _factors(line, params)
+    matrix = np.einsum("nh,na->nha", factors.home.T.copy(), factors.away.T.copy())
+    matrix *= factors.weights.T.take(OUTCOME, axis=1)
+    matrix[:, 0, 0] *= factors.goalless
     return matrix
 
 
-def score_chance(line: Line, home_goals: Array, away_goals: Array, params: Params) -> Array:
-    """One cell of each match's matrix, without the cost of the rest."""
-    home_goals, away_goals = np.minimum(home_goals, SIDE - 1), np.minimum(away_goals, SIDE - 1)
-    rows = np.arange(len(home_goals))
-    if params.logit_slope:
-        return score_matrix(line, params)[rows, home_goals, away_goals]
-    home, away, level = _factors(line, params)
-    weight = np.where(home_goals == away_goals, level[home_goals], 1.0)
-    return home[home_goals, rows] * away[away_goals, rows] * weight
+def chances_of(
+    line: Line, home_goals: Array, away_goals: Array, params: Params
+) -> tuple[Array, Array]:
+    """The chance of each match's real score and of its outcome, without the cost of the matrix."""
+    factors, rows = _factors(line, params), np.arange(len(home_goals))
+    outcome = 1 - np.sign(home_goals - away_goals)
+    score = (
+        factors.home[np.minimum(home_goals, SIDE - 1), rows]
+        * factors.away[np.minimum(away_goals, SIDE - 1), rows]
+        * factors.weights[outcome, rows]
+        * np.where(home_goals + away_goals == 0, factors.goalless, 1.0)
+    )
+    return score, factors.outcomes[outcome, rows]
 
 
 # A market is a payoff for each score; its price is the payoff's mean under the matrix.

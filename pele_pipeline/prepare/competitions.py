@@ -7,7 +7,7 @@ from pele_pipeline import reference
 from pele_pipeline.names import spelling_key, unknown
 
 DEFAULT_TIER = "minor"  # for a name that the source has never used before
-COMPETITIVE_TIER = "continental_qualifier"  # for a forecast that names no competition
+COMPETITIVE_TIER = "continental"  # for a forecast that names no competition
 _KNOCKOUTS_LAST = timedelta(days=40)
 
 

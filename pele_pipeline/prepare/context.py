@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pele_pipeline import reference
 from pele_pipeline.model.formulas import EXTRA_TIME_IMPORTANCE
@@ -33,22 +34,27 @@ def distance_km(one: Array, other: Array) -> Array:
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(haversine))
 
 
-def stakes(tier: reference.Tier, extra_time_possible: bool) -> float:
-    """A match's importance as it is known beforehand, whoever plays."""
-    return tier.importance * (EXTRA_TIME_IMPORTANCE if extra_time_possible else 1)
+@cache
+def occasion(tier: reference.Tier, extra_time_possible: bool) -> tuple[bool, bool, float]:
+    """Whether a match is a friendly, whether it is a qualifier, and its importance beforehand."""
+    stakes = tier.importance * (EXTRA_TIME_IMPORTANCE if extra_time_possible else 1)
+    return tier.tier == "friendly", tier.tier.endswith("qualifier"), stakes
 
 
 def context(
-    home_era: Array, away_era: Array, venue: Array, host: Array, friendly: Array, at_stake: Array
+    home_era: Array, away_era: Array, venue: ArrayLike, host: ArrayLike, occasions: ArrayLike
 ) -> Records:
-    """The CONTEXT records, less the goal baseline. An unknown venue means no travel or climb."""
+    """CONTEXT records, less the goal baseline, from one position and occasion, or one per match.
+
+    An unknown venue means no travel and no climb.
+    """
     records = blank(CONTEXT, len(home_era))
-    records.host, records.friendly, records.stakes = host, friendly, at_stake
+    records.host = host
+    records.friendly, records.qualifier, records.stakes = np.reshape(occasions, (-1, 3)).T
     venue = np.reshape(venue, (-1, 3))
     for side, era, sign in (("home", home_era, 1), ("away", away_era, -1)):
         home = _homes()[era]
-        # A host has chosen the ground, and is taken to be ready for it.
-        visiting = records.host != sign
+        visiting = records.host != sign  # a host does not travel, however large its country
         records[f"{side}_km"] = np.nan_to_num(distance_km(home, venue)) * visiting
         records[f"{side}_climb_m"] = np.nan_to_num(np.maximum(venue[:, 2] - home[:, 2], 0))
     return records

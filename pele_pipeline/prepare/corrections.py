@@ -8,7 +8,15 @@ from pele_pipeline.errors import PeleError
 from pele_pipeline.names import TeamNames, unknown
 
 APPLIED, NEEDLESS, UNMATCHED = "applied", "needless", "unmatched"
-_FIELDS = ("home_score", "away_score", "shootout_winner", "tournament", "city", "country", "neutral")
+_FIELDS = (
+    "home_score",
+    "away_score",
+    "shootout_winner",
+    "tournament",
+    "city",
+    "country",
+    "neutral",
+)
 _OTHER_SIDE = {"home_score": "away_score", "away_score": "home_score"}
 
 
@@ -47,7 +55,9 @@ def _standardise(fix: dict[str, Any], known: set[str], names: TeamNames) -> None
             fix[column] = names.standard(fix[column]) or fix[column]
     sides = {fix["home_team"], fix["away_team"]}
     if len(sides) < 2 or fix.get("shootout_winner", fix["home_team"]) not in sides:
-        raise PeleError("it needs two different teams, and any shootout_winner must be one of them.")
+        raise PeleError(
+            "it needs two different teams, and any shootout_winner must be one of them."
+        )
 
 
 def _find(day: pd.DataFrame, fix: dict[str, Any]) -> pd.DataFrame:

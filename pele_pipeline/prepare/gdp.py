@@ -29,7 +29,9 @@ def shares(maddison: pd.DataFrame, last_year: int) -> pd.DataFrame:
     share = gdp.div(_world(gdp), axis=0).assign(World=1.0)
     share = share.reindex(years).ffill().shift().bfill()
 
-    fills = [(t.team, FIRST_YEAR, t.gdp_code, 1.0) for t in reference.teams().values() if t.gdp_code]
+    fills = [
+        (t.team, FIRST_YEAR, t.gdp_code, 1.0) for t in reference.teams().values() if t.gdp_code
+    ]
     fills += [
         (row["team"], int(row["from_year"]), row["share_of"], float(row["fraction"]))
         for row in reference.rows("gdp_fills")

@@ -37,10 +37,14 @@ def assemble(
     profiles.log_gdp_share = share.loc[_years(start)].to_numpy()
 
     # The source files a defunct team under its successor's name, or under a name of its own.
-    filed_as = [era.filed_as[0] if era.end and era.filed_as else era.team for era in reference.eras()]
+    filed_as = [
+        era.filed_as[0] if era.end and era.filed_as else era.team for era in reference.eras()
+    ]
     codes, _ = pd.factorize(pd.concat([source.home_team, source.away_team, pd.Series(filed_as)]))
     home_name, away_name, era_name = np.split(codes, [len(source), 2 * len(source)])
-    regions = np.array([[r in names.split(", ") for r in reference.REGIONS] for names in eras.regions])
+    regions = np.array(
+        [[r in names.split(", ") for r in reference.REGIONS] for names in eras.regions]
+    )
     teams = Teams(
         first_day=first,
         current=end == _NEVER,
@@ -75,11 +79,15 @@ def _period_starts(membership_changes: Array, last_day: int) -> Array:
 
 def _squad_profiles(squads: pd.DataFrame, period_start: Array) -> Records:
     eras = pd.DataFrame(
-        (index, name) for index, era in enumerate(reference.eras()) for name in (era.team, *era.filed_as)
+        (index, name)
+        for index, era in enumerate(reference.eras())
+        for name in (era.team, *era.filed_as)
     ).set_axis(["era", "team"], axis=1)
     month = dates(period_start).astype("datetime64[M]").astype("datetime64[s]")
     periods = pd.DataFrame({"period": range(len(month)), "date": month})
-    known = squads.assign(age=squads.age - TYPICAL_AGE).merge(eras, on="team").merge(periods, on="date")
+    known = (
+        squads.assign(age=squads.age - TYPICAL_AGE).merge(eras, on="team").merge(periods, on="date")
+    )
     profiles = blank(PROFILE, (len(period_start), len(reference.eras())))
     for name in set(PROFILE.names or ()) & set(known.columns):
         profiles[name][known.period, known.era] = known[name]
@@ -104,16 +112,22 @@ def _match_records(matches: pd.DataFrame) -> Records:
     # A match sees the baseline as it stood after the last day on which any was played.
     eve = records.day[np.maximum(np.searchsorted(records.day, records.day) - 1, 0)]
     goals = records.home_goals + records.away_goals
-    records.goal_baseline = results.goal_baseline(records.day, goals, np.minimum(eve, records.day - 1))
+    records.goal_baseline = results.goal_baseline(
+        records.day, goals, np.minimum(eve, records.day - 1)
+    )
     return records
 
 
-def _source_records(source: pd.DataFrame, matches: pd.DataFrame, home: Array, away: Array) -> Records:
+def _source_records(
+    source: pd.DataFrame, matches: pd.DataFrame, home: Array, away: Array
+) -> Records:
     records = blank(SOURCE_MATCH, len(source))
     records.day, records.home, records.away = days(source.date), home, away
     records.home_era, records.away_era = source.home_era, source.away_era
     records.rated = pd.Index(matches.match_id).get_indexer(pd.Index(source.match_id))
     records.goal_margin = source.home_score - source.away_score
     records.host = ~source.neutral.astype("boolean").fillna(True)
-    records.k_factor = source.tournament.map({n: elo.k_factor(n) for n in source.tournament.unique()})
+    records.k_factor = source.tournament.map(
+        {n: elo.k_factor(n) for n in source.tournament.unique()}
+    )
     return records

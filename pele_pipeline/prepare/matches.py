@@ -65,8 +65,7 @@ def with_context(rows: pd.DataFrame, venues: Venues) -> pd.DataFrame:
         rows.away_era.to_numpy(),
         venue,
         (~neutral).to_numpy(float),
-        np.array([tier.tier == "friendly" for tier in tiers]),
-        np.array(list(map(context.stakes, tiers, extra_time_possible))),
+        list(map(context.occasion, tiers, extra_time_possible.tolist())),
     )
     return rows.assign(
         home_team=era_names[rows.home_era],

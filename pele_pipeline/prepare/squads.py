@@ -24,12 +24,13 @@ def player_values(
     """Each valuation of a member's national, with the day it stops holding."""
 
     def nations(countries: pd.Series) -> pd.Series:
-        current = {i: era.team for i, era in enumerate(reference.eras()) if era.end is None}
-        found = {c: current[i] for c in countries.dropna().unique() for i in names.eras(c) if i in current}
-        return countries.map(found).astype(str)
+        known = filter(names.standard, countries.dropna().unique())
+        return countries.map({name: names.current(name) for name in known}).astype(str)
 
     players = players.assign(team=nations(players.citizenship)).dropna(subset="team")
-    players = players[players.position.isin([row["position"] for row in reference.rows("positions")])]
+    players = players[
+        players.position.isin([row["position"] for row in reference.rows("positions")])
+    ]
     leagues = leagues.assign(club_country=nations(leagues.country))
     values = (
         valuations.merge(players[["player_id", "team"]], on="player_id")
@@ -49,7 +50,9 @@ def values_dates(month_start: Array, valued_on: Array) -> Array:
     the same half year before it.
     """
     valued_on = np.sort(valued_on)
-    first, last = np.searchsorted(valued_on, [month_start - _ALIVE_WINDOW_DAYS, month_start], "right")
+    first, last = np.searchsorted(
+        valued_on, [month_start - _ALIVE_WINDOW_DAYS, month_start], "right"
+    )
     recent = last - first
     used = np.arange(len(month_start))
     for month in range(12, len(month_start)):
@@ -58,17 +61,23 @@ def values_dates(month_start: Array, valued_on: Array) -> Array:
     return month_start[used]
 
 
-def build(values: pd.DataFrame, players: pd.DataFrame, as_of: date) -> tuple[pd.DataFrame, pd.DataFrame]:
+def build(
+    values: pd.DataFrame, players: pd.DataFrame, as_of: date
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every month's squad summaries, and the latest month's rosters."""
     first_month = np.datetime64(SQUAD_ERA_START, "D").astype("datetime64[M]")
-    months = np.arange(first_month, np.datetime64(as_of, "M") + 1).astype("datetime64[D]").astype(int)
+    months = (
+        np.arange(first_month, np.datetime64(as_of, "M") + 1).astype("datetime64[D]").astype(int)
+    )
     used = values_dates(months, days(values.date))
 
     positions = pd.DataFrame(reference.rows("positions")).set_index("position")
     people = players.set_index("player_id").join(positions, on="position")
     people = people.assign(line=people.line.map({n: i for i, n in enumerate(roster.LINES)}))
     values = values.sort_values(["team", "value_eur", "player_id"], ascending=[True, False, True])
-    values = values.join(people[["birth_date", "line", "attack"]], on="player_id").reset_index(drop=True)
+    values = values.join(people[["birth_date", "line", "attack"]], on="player_id").reset_index(
+        drop=True
+    )
 
     line = values.line.to_numpy(np.int64)
     first, end = np.searchsorted(used, days(values.date)), np.searchsorted(used, days(values.until))
@@ -89,7 +98,9 @@ def build(values: pd.DataFrame, players: pd.DataFrame, as_of: date) -> tuple[pd.
     )
     latest = picks[nation, month][month == len(months) - 1]
     slot = np.nonzero(latest != roster.EMPTY)[1]
-    rosters = values.iloc[latest[latest != roster.EMPTY]].assign(slot=slot + 1, credit=roster.CREDIT[slot])
+    rosters = values.iloc[latest[latest != roster.EMPTY]].assign(
+        slot=slot + 1, credit=roster.CREDIT[slot]
+    )
     return _against_the_world(squads), rosters.join(people[["player", "position"]], on="player_id")
 
 

@@ -44,14 +44,6 @@ class Venues:
         """Every city of that name, the likeliest first."""
         return self._places.get(spelling_key(city), [])
 
-    def nation(self, country: str | None) -> str | None:
-        """The team whose territory a country's name means today, if any."""
-        eras = self._names.eras(country or "")
-        if not eras:
-            return None
-        spells = [reference.eras()[era] for era in eras]
-        return max(spells, key=lambda era: era.start).team
-
     def within(self, city: str | None, country: str | None) -> Place | None:
         """The city of that name in a country, under any borders that the name has had."""
         codes = {
@@ -59,9 +51,12 @@ class Venues:
             for era in self._names.eras(country or "")
             for code in reference.teams()[reference.eras()[era].team].countries
         }
-        return next((place for place in self.named(city or "") if place.country_code in codes), None)
+        return next(
+            (place for place in self.named(city or "") if place.country_code in codes), None
+        )
 
     def locate(self, city: str | None, country: str | None) -> Place | None:
         """The city, or failing that its country's usual ground."""
-        nation = self.nation(country)
-        return self.within(city, country) or (home_of(nation) if nation else None)
+        if not (country and self._names.standard(country)):
+            return None
+        return self.within(city, country) or home_of(self._names.current(country))

@@ -72,7 +72,9 @@ class Downloader:
         host = urlsplit(url).netloc
         if host in self._unreachable:
             raise BadFile("its host could not be reached")
-        agent = f"pele-pipeline/{version('pele-pipeline')} (open football ratings; nightly download)"
+        agent = (
+            f"pele-pipeline/{version('pele-pipeline')} (open football ratings; nightly download)"
+        )
         try:
             with requests.Session() as session:
                 for scheme in ("http://", "https://"):
@@ -102,7 +104,9 @@ def _receive(response: requests.Response, validators: Mapping[str, str]) -> Down
         if time.monotonic() > deadline:
             raise BadFile(f"the download took more than {DEADLINE_S:.0f} seconds")
     sent = response.headers
-    return Download(bytes(data), {ask: sent[key] for key, ask in _VALIDATORS.items() if key in sent})
+    return Download(
+        bytes(data), {ask: sent[key] for key, ask in _VALIDATORS.items() if key in sent}
+    )
 
 
 def _check_size(size: int) -> None:

@@ -85,6 +85,7 @@ SOURCES = (
         "FIFA, member associations",
         "© FIFA",
         required=False,
+        feeds_ratings=False,
     ),
     Source(
         "fifa_years",
@@ -93,5 +94,6 @@ SOURCES = (
         "Wikipedia's confederation pages",
         "CC BY-SA 4.0",
         required=False,
+        feeds_ratings=False,
     ),
 )

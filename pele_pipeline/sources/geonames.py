@@ -28,7 +28,9 @@ def parse(data: bytes) -> Parsed:
             keep_default_na=False,  # NA is Namibia
             na_values={15: [""], 16: [""]},
         ).rename(columns=COLUMNS)
-    rows["country_code"] = rows.country_code.mask(rows.country_code == "GB", "GB-" + rows.admin_code)
+    rows["country_code"] = rows.country_code.mask(
+        rows.country_code == "GB", "GB-" + rows.admin_code
+    )
     rows["altitude_m"] = rows.elevation.fillna(rows.dem.where(rows.dem != _NO_HEIGHT))
     return Parsed(rows, [])
 

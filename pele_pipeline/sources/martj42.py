@@ -70,7 +70,9 @@ def _source(name: str, file: str, parse: Callable[[bytes], Parsed], **rest: Any)
 
 
 SOURCES = (
-    _source("results", "results.csv", parse_results, latest=lambda r: r.date[r.home_score.notna()].max()),
+    _source(
+        "results", "results.csv", parse_results, latest=lambda r: r.date[r.home_score.notna()].max()
+    ),
     _source("shootouts", "shootouts.csv", parse_shootouts, latest=lambda r: r.date.max()),
     _source("goals", "goalscorers.csv", parse_goals, latest=lambda r: r.date.max()),
 )

@@ -41,7 +41,9 @@ def acquire(
         summary = vetting.summarise(source, parsed)
         unchanged = checksums({"files": files}) == checksums(last)
         if not (accept or unchanged) and (
-            fault := vetting.objection(summary, last.get("summary", {}), len(parsed.rejected), names)
+            fault := vetting.objection(
+                summary, last.get("summary", {}), len(parsed.rejected), names
+            )
         ):
             raise BadFile(f"{fault}. If the change is real: pele refresh --accept {source.name}")
     except BadFile as error:

@@ -43,6 +43,7 @@ class Source:
     credit: str
     licence: str
     required: bool = True  # if not, a run goes on without ever having had it
+    feeds_ratings: bool = True  # if not, it is only checked against
     latest: Callable[[pd.DataFrame], object] | None = None  # finds the date of its newest record
 
 

@@ -67,7 +67,9 @@ def parse_players(data: bytes) -> Parsed:
         "date_of_birth": "birth_date", "sub_position": "position", "position": "line",
     }  # fmt: skip
     rows, rejected = _read(data, columns, lambda text: {"player_id": _numbers(text.player_id)})
-    rows = rows.assign(birth_date=iso_dates(rows.birth_date), position=rows.position.fillna(rows.line))
+    rows = rows.assign(
+        birth_date=iso_dates(rows.birth_date), position=rows.position.fillna(rows.line)
+    )
     return Parsed(rows.drop_duplicates("player_id"), rejected)
 
 

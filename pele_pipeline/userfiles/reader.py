@@ -16,7 +16,7 @@ from pele_pipeline.userfiles import cells
 MAX_BYTES = 50_000_000
 MAX_ROWS = 500_000
 _HEADER_WITHIN = 30  # rows
-_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "nan", "-"}
 
 Lines = Iterable[tuple[int, list[str]]]
@@ -78,8 +78,18 @@ def _read_bytes(path: Path) -> bytes:
 
 def read(path: Path, layout: Layout) -> list[Row]:
     """The rows of a CSV file or of a workbook's first sheet. Other columns are ignored."""
+    is_workbook = path.suffix.lower() in WORKBOOKS
+    return _table(str(path), [_workbook(path)] if is_workbook else _delimited(path), layout)
+
+
+def read_frame(frame: Any, layout: Layout) -> list[Row]:
+    """The rows of a DataFrame, read as a file's would be. Its header is line 1."""
+    rows = [list(map(str, frame.columns)), *frame.astype(str).fillna("").to_numpy().tolist()]
+    return _table("The DataFrame", [enumerate(rows, 1)], layout)
+
+
+def _table(path: str, readings: list[Lines], layout: Layout) -> list[Row]:
     try:
-        readings = [_workbook(path)] if path.suffix.lower() in _WORKBOOKS else _delimited(path)
         columns, width, lines = _find_header(path, readings, layout)
         rows = list(itertools.islice(_rows(path, lines, columns, width, layout), MAX_ROWS + 1))
     except csv.Error as error:
@@ -117,7 +127,7 @@ def _workbook(path: Path) -> Lines:
 
 
 def _find_header(
-    path: Path, readings: list[Lines], layout: Layout
+    path: str, readings: list[Lines], layout: Layout
 ) -> tuple[dict[str, int], int, Lines]:
     names = {
         spelling_key(spelling): name
@@ -133,7 +143,7 @@ def _find_header(
             lacking = [name for name in required if name not in found]
             missing, blank = min(missing, lacking, key=len), False
             if not lacking:
-                _check_header(Row(str(path), number, {}), row, found, layout)
+                _check_header(Row(path, number, {}), row, found, layout)
                 return {name: i for i, name in enumerate(found) if name}, len(row), filled
     if blank:
         return {}, 0, []
@@ -153,13 +163,13 @@ def _check_header(place: Row, headings: list[str], found: list[str | None], layo
 
 
 def _rows(
-    path: Path, lines: Lines, columns: dict[str, int], width: int, layout: Layout
+    path: str, lines: Lines, columns: dict[str, int], width: int, layout: Layout
 ) -> Iterator[Row]:
     blank = dict.fromkeys(layout)
     for number, texts in lines:
         if texts[0].lstrip().startswith("#"):
             continue
-        row = Row(str(path), number, blank.copy())
+        row = Row(path, number, blank.copy())
         if any(text.strip() for text in texts[width:]):
             raise row.error("it has more cells than the header. Quote any cell with a separator.")
         for name, index in columns.items():

@@ -2,4 +2,6 @@
 
 from pele_pipeline.lake.tables import inputs, prepared, rated, scored
 
-TABLES = {table.name: table for module in (inputs, prepared, rated, scored) for table in module.TABLES}
+TABLES = {
+    table.name: table for module in (inputs, prepared, rated, scored) for table in module.TABLES
+}

@@ -25,9 +25,13 @@ CITY = text("city", "The city of the match").optional()
 COUNTRY = text("country", "The country of the match").optional()
 NEUTRAL = flag("neutral", "Whether neither side was at home")
 KNOCKOUT = flag("knockout", "Whether it is a knockout match of a World Cup or continental finals")
-SHOOTOUT = whole("shootout", "1 if the home side won a shootout, -1 if it lost one, else 0", ">= -1")
+SHOOTOUT = whole(
+    "shootout", "1 if the home side won a shootout, -1 if it lost one, else 0", ">= -1"
+)
 TIER = text("tier", "The competition's class of importance")
-RATING = real("rating", "Rating points; today's members average 1500, except in elo", "BETWEEN -1000 AND 4000")
+RATING = real(
+    "rating", "Rating points; today's members average 1500, except in elo", "BETWEEN -1000 AND 4000"
+)
 TILT = real("tilt", "Goals that the team adds to a typical match's total")
 SD = real("sd", "Standard deviation of the rating, in points; bayes only").optional()
 GAP = real("gap", "The home side's whole advantage, venue included, in rating points")

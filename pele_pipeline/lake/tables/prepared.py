@@ -7,7 +7,16 @@ from pele_pipeline.lake.tables.inputs import CORRECTION
 _CODE = text("fifa_code", "FIFA's three-letter code")
 _CONFEDERATION = text("confederation", "From FIFA's page; the models never use it").optional()
 _VALUE = real("value_eur", "Market value in euros", "> 0")
-PLAYED = (c.MATCH_ID, *c.FIXTURE, *c.SCORE, *c.SCORE_90, c.SHOOTOUT, c.TOURNAMENT, c.CITY, c.COUNTRY)
+PLAYED = (
+    c.MATCH_ID,
+    *c.FIXTURE,
+    *c.SCORE,
+    *c.SCORE_90,
+    c.SHOOTOUT,
+    c.TOURNAMENT,
+    c.CITY,
+    c.COUNTRY,
+)
 _EXTRA_TIME = flag("extra_time", "Whether it went past 90 minutes, to extra time or penalties")
 _ERAS = tuple(
     whole(f"{side}_era", f"The {side} side's era_id, or -1 if it was not a member", ">= -1")
@@ -16,10 +25,14 @@ _ERAS = tuple(
 _SETTING = (
     c.NEUTRAL,
     c.KNOCKOUT,
+    flag("extra_time_possible", "Whether the rules are known to allow extra time"),
     c.TIER,
     real("host", "1 if the first side is at home, -1 if the second is, else 0"),
     real("friendly", "1 for a friendly, else 0"),
-    real("stakes", "Importance as it is known beforehand, for strong teams", "BETWEEN 0.5 AND 1.77"),
+    real("qualifier", "1 for a qualifier or a Nations League match, else 0"),
+    real(
+        "stakes", "Importance as it is known beforehand, for strong teams", "BETWEEN 0.5 AND 1.77"
+    ),
     real("home_km", "Kilometres that the home side travelled", ">= 0"),
     real("away_km", "Kilometres that the away side travelled", ">= 0"),
     real("home_climb_m", "Metres above what the home side is used to", ">= 0"),
@@ -111,7 +124,6 @@ TABLES = (
             *_ERAS,
             *_SETTING,
             _EXTRA_TIME,
-            flag("extra_time_possible", "Whether the rules were known to allow extra time"),
             flag("venue_known", "Whether the source says where it was played"),
         ),
         key="match_id",

@@ -19,6 +19,17 @@ def _paired(measure: str, against: str) -> tuple:
 
 TABLES = (
     Table(
+        "backtest_parameters",
+        "One row per model and parameter of the back-test.",
+        (
+            c.MODEL,
+            text("name", "The parameter"),
+            real("value", "Its value"),
+            day("start", "The first day scored; the fit saw only earlier days"),
+        ),
+        key="model, name",
+    ),
+    Table(
         "backtest_forecasts",
         "One row per model and scored match, with every parameter fitted before the first.",
         (
@@ -33,14 +44,15 @@ TABLES = (
         "backtest_scores",
         "One row per forecaster and group of back-test matches.",
         (
-            text("split", "overall, competition, year, gap, coverage, or rival for an odds file"),
+            text("scope", "all, or the name of an odds file, for the matches that it prices"),
+            text("split", "overall, competition, year, gap, confederation or coverage"),
             text("segment", "The group of matches"),
             c.MODEL, _MATCHES,
             _RPS, *_paired("rps", "pele"),
             _LOG_LOSS, *_paired("log_loss", "pele"),
             _SCORE_LOSS.optional(), *_paired("score_log_loss", "pele"),
         ),
-        key="split, segment, model",
+        key="scope, split, segment, model",
     ),
     Table(
         "backtest_calibration",

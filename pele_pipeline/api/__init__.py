@@ -1,0 +1,110 @@
+"""The Python API. Each function returns pandas DataFrames, and none imports Dagster.
+
+They read the lake at `lake`, or PELE_LAKE, or ./data_lake; without one, the shipped ratings.
+A frame's `attrs["notes"]` says what it was made from. Failures raise `PeleError`.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pele_pipeline.errors import PeleError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from pele_pipeline.api.answer import Day, Folder
+
+__all__ = ["PeleError", "explain", "history", "predict", "ratings", "simulate", "sql", "value"]
+
+File = str | Path | None
+
+
+def ratings(
+    date: Day = None, *, top: int | None = None, model: str = "pele", lake: Folder = None
+) -> DataFrame:
+    """The ratings table, today or at the end of any day since 1872."""
+    from pele_pipeline.api import tables
+
+    return tables.ratings(date, top, model, lake).frame()
+
+
+def history(team: str, *, model: str = "pele", lake: Folder = None) -> DataFrame:
+    """A team's rating and Tilt on every day that it was rated."""
+    from pele_pipeline.api import tables
+
+    return tables.history(team, model, lake).frame()
+
+
+def predict(
+    home: str | Path | DataFrame,
+    away: str | None = None,
+    *,
+    neutral: bool | None = None,
+    venue: str | None = None,
+    knockout: bool | None = None,
+    competition: str | None = None,
+    date: Day = None,
+    scores: bool = False,
+    model: str = "pele",
+    lake: Folder = None,
+) -> DataFrame:
+    """Forecast one match, or every row of a DataFrame or file of fixtures.
+
+    Given fixtures, the keywords fill in what their rows leave blank. With `scores`, the result
+    has one row per match and score.
+    """
+    from pele_pipeline.api import matches
+    from pele_pipeline.api.answer import as_date
+    from pele_pipeline.forecast.fixtures import Fixture
+
+    setting = Fixture("", "", as_date(date), competition, venue, None, neutral, knockout)
+    (made,) = matches.predict(*matches.requested(home, away, setting), [model], lake)
+    return (made.scores() if scores else made.answer).frame()
+
+
+def simulate(
+    tournament: str | Path,
+    *,
+    as_of: Day = None,
+    runs: int = 100_000,
+    seed: int = 0,
+    show: str = "stages",
+    squads: File = None,
+    absences: File = None,
+    bookings: File = None,
+    what_if: File = None,
+    model: str = "pele",
+    lake: Folder = None,
+) -> DataFrame:
+    """A tournament's odds. `show` is stages, groups, thirds, opponents or matches."""
+    from pele_pipeline.api import tournaments
+
+    extras = tournaments.Extras(
+        *(Path(f) if f else None for f in (squads, absences, bookings, what_if))
+    )
+    return tournaments.simulate(tournament, as_of, runs, seed, model, show, extras, lake).frame()
+
+
+def value(
+    odds: str | Path, *, kelly: float = 0.25, model: str | None = None, lake: Folder = None
+) -> DataFrame:
+    """The model against a file of odds, by default the model that back-tests best."""
+    from pele_pipeline.api import betting
+
+    return betting.value(Path(odds), model, kelly, lake).frame()
+
+
+def explain(team: str, *, model: str = "pele", lake: Folder = None) -> dict[str, DataFrame]:
+    """Why a team is rated as it is: its summary, parts, roster and matches."""
+    from pele_pipeline.api import teams
+
+    return {name: section.frame() for name, section in teams.explain(team, model, lake).items()}
+
+
+def sql(query: str, *parameters: Any, lake: Folder = None) -> DataFrame:
+    """A read-only query. Each `?` in it takes the next of `parameters`."""
+    from pele_pipeline.api import tables
+
+    return tables.sql_frame(query, parameters, lake).frame()

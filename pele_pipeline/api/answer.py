@@ -1,0 +1,109 @@
+"""Opens what there is to read, and carries an answer with the notes that must go with it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pele_pipeline.errors import PeleError
+from pele_pipeline.lake.layout import Lake
+from pele_pipeline.lake.reader import Columns, Tables, open_database, open_parts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHIPPED = Path(__file__).parents[1] / "shipped"
+SIMULATED = "SIMULATED DATA from the demo: these are not real results or ratings."
+NO_VALUATIONS = "No player valuations were available: ratings lean on the GDP prior alone."
+STALE_RESULTS = "The last download of results failed, so recent matches may be missing."
+IN_SAMPLE = "Past days use parameters fitted on all the data; only the back-test is out of sample."
+
+Day = date | str | None
+Folder = str | Path | None
+
+
+class Answer(NamedTuple):
+    """A table, as plain columns, so that the command line need not load pandas."""
+
+    columns: Columns
+    notes: tuple[str, ...] = ()
+
+    def marked(self) -> Columns:
+        """The columns, with one more that says so if the data is simulated."""
+        rows = len(next(iter(self.columns.values()), []))
+        return self.columns | ({"data": ["simulated"] * rows} if SIMULATED in self.notes else {})
+
+    def frame(self) -> "pd.DataFrame":
+        """The table as a DataFrame, with the notes in `attrs["notes"]`."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.marked())
+        for name in {"date", "birth_date"} & set(frame.columns):
+            frame[name] = pd.to_datetime(frame[name])
+        frame.attrs["notes"] = list(self.notes)
+        return frame
+
+
+class Source(NamedTuple):
+    """The published database, or failing that the shipped ratings."""
+
+    tables: Tables
+    lake: Lake
+    as_of: date
+    shipped: bool
+    notes: tuple[str, ...]
+
+    def answer(self, columns: Columns, *notes: str) -> Answer:
+        """An answer that carries this source's notes."""
+        return Answer(columns, (*self.notes, *filter(None, notes)))
+
+    def require_lake(self, what: str) -> None:
+        """Refuse what the shipped ratings cannot answer."""
+        if self.shipped:
+            raise PeleError(
+                f"{what} needs a lake, and there is none at {self.lake.root}. Run `pele refresh`."
+            )
+
+    def past(self, day: date | None) -> str:
+        """The note that a day before the as-of day calls for."""
+        if day is None or day >= self.as_of:
+            return ""
+        self.require_lake(f"A day before {self.as_of}")
+        return IN_SAMPLE
+
+
+@contextmanager
+def opened(folder: Folder) -> Iterator[Source]:
+    """The tables to answer from. Nothing stays open, so a notebook never blocks a refresh."""
+    lake = Lake.at(folder)
+    shipped = not lake.database.exists()
+    if shipped and lake.simulated:
+        raise PeleError(f"The demo lake at {lake.root} is not built yet. Run `pele demo`.")
+    parts = {path.stem: [path] for path in SHIPPED.glob("*.parquet")}
+    with open_parts(parts, copy=True) if shipped else open_database(lake.database) as tables:
+        ((as_of, latest, simulated, valued, stale),) = tables.rows(
+            "SELECT as_of, latest_result, simulated, has_valuations, results_stale FROM about"
+        )
+        notes = {
+            SIMULATED: simulated,
+            f"Using the ratings shipped with the package, as of {as_of}. `pele refresh` updates them.": shipped,
+            f"As of {as_of}, with results to {latest}.": not shipped,
+            NO_VALUATIONS: not valued,
+            STALE_RESULTS: stale,
+        }
+        yield Source(
+            tables, lake, as_of, shipped, tuple(note for note, due in notes.items() if due)
+        )
+
+
+def as_date(day: Day) -> date | None:
+    """A date from a date, a timestamp or text."""
+    if isinstance(day, str):
+        from pele_pipeline.userfiles.cells import one_date
+
+        try:
+            return one_date(day.strip())
+        except ValueError as error:
+            raise PeleError(f"{day!r} {error}.") from error
+    return day.date() if isinstance(day, datetime) else day

@@ -1,0 +1,56 @@
+"""The `pele` command."""
+
+import os
+import sys
+
+import typer
+
+from pele_pipeline.cli import jobs, output, questions
+from pele_pipeline.errors import PeleError
+
+_EXAMPLES = """\b
+Examples:
+  pele ratings --top 20
+  pele ratings --date 1954-07-04
+  pele predict Bolivia Brazil --venue "La Paz"
+  pele explain Norway
+  pele simulate asian-cup-2027
+  pele sql "SELECT team, rating FROM ratings WHERE model = 'bayes' LIMIT 5"
+
+\b
+PELE_LAKE is the lake's folder (default ./data_lake).
+PELE_MIRROR is a copy of the sources to read in place of the upstream addresses.
+"""
+
+app = typer.Typer(
+    help="Ratings and forecasts for men's international football.",
+    epilog=_EXAMPLES,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"max_content_width": 120},
+)
+for _command in (
+    questions.ratings, questions.predict, questions.explain, questions.simulate, questions.value,
+    questions.sql, jobs.refresh, jobs.demo, jobs.backtest, jobs.site, jobs.ui, questions.status,
+):  # fmt: skip
+    app.command(short_help=_command.__doc__)(_command)
+
+
+def main() -> None:
+    """Run a command. A failure is one sentence and a non-zero exit, unless PELE_DEBUG is set."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow work of this size
+    try:
+        app(prog_name="pele")
+    except Exception as error:
+        if os.environ.get("PELE_DEBUG"):
+            raise
+        if isinstance(error, PeleError):
+            message = str(error)
+        elif isinstance(error, OSError):
+            message = f"{error}. Check the path, its permissions and the disk's free space."
+        else:
+            message = f"{type(error).__name__}: {error}. Check the disk's free space; PELE_DEBUG=1 shows more."
+        output.note(f"Error: {message}")
+        sys.exit(1)

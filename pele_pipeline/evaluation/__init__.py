@@ -1,0 +1,1 @@
+"""How good the forecasts are: scoring rules, back-tests, rivals and odds."""

@@ -1,0 +1,139 @@
+"""Model `bayes`: a Kalman filter that learns from both sides' goals and knows its own doubt."""
+
+from collections import namedtuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import optimize
+
+from pele_pipeline.model import formulas, gdp_prior, goals, kalman, scores
+from pele_pipeline.model.fitting import POSITIVE, SINGLE, Free, maximise, recent
+from pele_pipeline.model.params import Params, Stored, unpack
+from pele_pipeline.model.records import Array, History, Records, Replay
+
+
+class Worth(NamedTuple):
+    """What GDP and a squad say a team is worth, in points."""
+
+    gdp_stretch: float = 0.2  # of the GDP prior's distance from the average
+    top_squad: float = 300.0  # one as dear as the month's benchmark, above the average team
+    squad_gdp: float = 0.3  # the share of the GDP prior that still tells once the squad is known
+    value_weight: float = 20.0  # per unit of log value
+    depth_weight: float = 40.0
+    age_weight: float = 0.0  # per year
+    value_shift: float = 40.0  # at once, per unit of change in log value
+
+
+_DEFAULTS = Params()._asdict() | kalman.Noise()._asdict() | Worth()._asdict()
+_Settings = namedtuple("_Settings", _DEFAULTS, defaults=_DEFAULTS.values())  # type: ignore[misc]
+
+_SPREAD = Free(0.5, positive=True)
+_FREE = {
+    **dict.fromkeys(("drift_sd", "region_sd", "form_sd", "edge_sd", "tilt_sd"), _SPREAD),
+    **dict.fromkeys(("reversion", "squad_reversion", "region_edge_rate"), _SPREAD),
+    **dict.fromkeys(("weak_drift", "gdp_stretch", "squad_gdp"), Free(0.3)),
+    **dict.fromkeys(("value_weight", "depth_weight", "age_weight", "value_shift"), Free(30.0)),
+    **dict.fromkeys(("travel_weight", "neutral_travel_weight", "altitude_weight"), Free(30.0)),
+    **dict.fromkeys(("friendly_shrink", "qualifier_stretch", "goal_level"), Free(0.2)),
+    "top_squad": Free(100.0),
+    "home_drift": POSITIVE,
+    "mismatch_goals": Free(0.5),
+}
+_BORROWED = {
+    *goals.MEANS,
+    *_FREE,
+    "home_start",
+    "altitude_convexity",
+    "personnel_tilt",
+    *goals.SHAPE,
+}
+
+
+def _prior_parts(
+    gdp_parts: dict[str, Array], profiles: Records, stored: Mapping[str, float]
+) -> tuple[dict[str, Array], Array]:
+    """The prior's parts and the rate of reversion to it, from two pulls: GDP's and the squad's.
+
+    An unknown squad pulls nowhere, so missing data never reads as weakness.
+    """
+    worth, noise = unpack(Worth, stored), unpack(kalman.Noise, stored)
+    squad_pull = noise.squad_reversion * profiles.coverage
+    rate = noise.reversion + squad_pull
+    trust = squad_pull / rate
+    gdp_weight = (1 - trust) * (1 + worth.gdp_stretch) + trust * worth.squad_gdp
+    value = worth.value_weight * profiles.log_value + worth.depth_weight * profiles.depth
+    return {name: gdp_weight * points for name, points in gdp_parts.items()} | {
+        "squad_value": trust * (worth.top_squad + value),
+        "squad_age": trust * worth.age_weight * profiles.age,
+    }, rate
+
+
+def _run(history: History, gdp_points: Array, stored: Mapping[str, float], *, log: bool) -> Replay:
+    profiles = history.profiles
+    parts, rate = _prior_parts({"gdp": gdp_points}, profiles, stored)
+    shift = np.zeros(rate.shape)
+    known = np.minimum(profiles.coverage[1:], profiles.coverage[:-1])
+    shift[1:] = stored["value_shift"] * known * np.diff(profiles.log_value, axis=0)
+    guide = kalman.Guide(
+        gdp_prior.first_ratings(history.teams, stored),
+        formulas.AVERAGE_RATING + np.sum(list(parts.values()), axis=0),
+        rate,
+        shift,
+    )
+    return kalman.run(history, guide, unpack(Params, stored), unpack(kalman.Noise, stored), log=log)
+
+
+def _gdp_points(history: History, stored: Mapping[str, float]) -> Array:
+    prior = gdp_prior.prior(history.teams, history.profiles.log_gdp_share, stored)
+    return prior - formulas.AVERAGE_RATING
+
+
+def _on_elo_scale(params: Params) -> Params:
+    """Set the one slope that makes 200 points worth 0.76 in a typical match."""
+    line = scores.Line(
+        np.array([formulas.ANCHOR_GAP]), np.log([formulas.TYPICAL_GOALS]) + params.goal_level
+    )
+
+    def excess(slope: float) -> float:
+        prices = scores.price(line, params._replace(share_slope=slope), scores.OUTCOMES)
+        return prices["p_home"][0] + prices["p_draw"][0] / 2 - formulas.ANCHOR_SCORE
+
+    return params._replace(share_slope=optimize.newton(excess, 2.0, tol=1e-12, disp=False))
+
+
+def fit(history: History, phase1: Mapping[str, float]) -> Stored:
+    """Fit the filter, from Phase 1's GDP prior and its guesses at venue and goals."""
+    prior = {term: phase1[term] for term in gdp_prior.TERMS}
+    start = _Settings(**{name: phase1[name] for name in _BORROWED & phase1.keys()})
+    gdp_points = _gdp_points(history, prior)
+    rows, weights = recent(history)
+
+    def stored_for(settings: Any) -> Stored:
+        stored = prior | settings._asdict()
+        return stored | _on_elo_scale(unpack(Params, stored))._asdict()
+
+    def log_likelihood(settings: Any) -> Array:
+        stored = stored_for(settings)
+        outlook = _run(history, gdp_points, stored, log=False).outlook
+        return goals.score_log_likelihood(
+            outlook[rows], history.matches[rows], unpack(Params, stored)
+        )
+
+    stored = stored_for(maximise(log_likelihood, weights, start, _FREE, SINGLE))
+    outlook = _run(history, gdp_points, stored, log=False).outlook
+    params = goals.fit_scores(history, outlook, unpack(Params, stored), goals.SHAPE)
+    # A simulated tournament draws true strengths once, so there is nothing left to learn in it.
+    return stored | params._replace(k_factor=0.0, tilt_rate=0.0, tilt_fade=0.0)._asdict()
+
+
+def replay(history: History, stored: Mapping[str, float]) -> Replay:
+    """Replay `bayes`."""
+    return _run(history, _gdp_points(history, stored), stored, log=True)
+
+
+def prior_parts(history: History, stored: Mapping[str, float]) -> dict[str, Array]:
+    """Each team's latest prior, taken apart."""
+    profiles = history.profiles[-1]
+    gdp_parts = gdp_prior.parts(history.teams, profiles.log_gdp_share, stored)
+    return _prior_parts(gdp_parts, profiles, stored)[0]

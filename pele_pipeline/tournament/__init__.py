@@ -1,0 +1,1 @@
+"""Tournaments: definitions, tiebreakers and the simulator."""
