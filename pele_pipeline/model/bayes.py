@@ -36,6 +36,7 @@ _FREE = {
     **dict.fromkeys(("value_weight", "depth_weight", "age_weight", "value_shift"), Free(30.0)),
     **dict.fromkeys(("travel_weight", "neutral_travel_weight", "altitude_weight"), Free(30.0)),
     **dict.fromkeys(("friendly_shrink", "qualifier_stretch", "goal_level"), Free(0.2)),
+    "personnel_tilt": Free(0.5),
     "top_squad": Free(100.0),
     "home_drift": POSITIVE,
     "mismatch_goals": Free(0.5),

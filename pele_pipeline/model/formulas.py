@@ -125,10 +125,15 @@ def total_goals(gap: Number, log_tempo: Number, params: Params) -> Number:
     )
 
 
-def goal_share(gap: Number, params: Params) -> Number:
-    """The first side's share of the goals."""
+def goal_share(gap: Number, log_tempo: Number, params: Params) -> Number:
+    """The first side's share of the goals.
+
+    More goals would make the same share more decisive, by their square root. Undoing that keeps a
+    gap worth the same expected score at any tempo, so that Tilt is style and not strength.
+    """
     x = gap / ELO_SCALE
-    return 1 / (1 + np.exp(-params.share_slope * x - params.share_bend * x / np.sqrt(1 + x * x)))
+    log_odds = params.share_slope * x + params.share_bend * x / np.sqrt(1 + x * x)
+    return 1 / (1 + np.exp(-log_odds * np.sqrt(TYPICAL_GOALS * np.exp(-log_tempo))))
 
 
 def shootout_chance(gap: Number, host: Number, params: Params) -> Number:

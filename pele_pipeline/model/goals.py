@@ -80,8 +80,8 @@ def _fit_extra_time(matches: Records, line: scores.Line, start: Params) -> Param
     played, line = matches[rows], line.take(rows)
 
     def log_likelihood(params: Params) -> Array:
-        extra = scores.extra_time_line(line, params)
-        return np.log(scores.chances_of(extra, played.home_extra, played.away_extra, params)[0])
+        extra = scores.extra_time(params)
+        return np.log(scores.chances_of(line, played.home_extra, played.away_extra, extra)[0])
 
     return maximise(log_likelihood, np.ones(len(played)), start, _EXTRA_TIME)
 

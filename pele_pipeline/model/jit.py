@@ -36,14 +36,22 @@ def _fingerprint(package: str) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:10]
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile a function, cache it on disk and let it run beside other threads.
 
     Numba notices edits to a kernel's own file only. Naming the kernel after all the source that
     it could call makes an edit to a helper or a constant compile afresh too.
     """
     function.__qualname__ += "_" + _fingerprint(function.__module__.rpartition(".")[0])
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return numba.njit(cache=True, nogil=True, **_OPTIONS, **options)(function)
+
+
+def lean_kernel(function: F) -> F:
+    """A kernel that allocates nothing, so it need not count references to its arrays.
+
+    Counting is atomic, and threads that share tuples of arrays would spend most of their time on it.
+    """
+    return kernel(function, _nrt=False)
 
 
 for _, _formula in inspect.getmembers(formulas, inspect.isfunction):

@@ -162,9 +162,9 @@ def _evidence(seen: Records, match: Records, params: Params) -> tuple[float, flo
     """
     tempo = formulas.tempo(seen.tilt, match, params)
     total = formulas.total_goals(seen.gap, tempo, params)
-    share = formulas.goal_share(seen.gap, params)
+    share = formulas.goal_share(seen.gap, tempo, params)
     total_slope = formulas.total_goals(seen.gap + 1, tempo, params) / total - 1
-    share_slope = (formulas.goal_share(seen.gap + 1, params) - share) / (
+    share_slope = (formulas.goal_share(seen.gap + 1, tempo, params) - share) / (
         share * (1 - share) + 1e-12
     )
     goals = match.home_goals + match.away_goals

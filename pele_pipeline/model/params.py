@@ -45,6 +45,7 @@ class Params(NamedTuple):
     share_bend: float = 0.2
 
     # The score matrix. Plain Elo alone sets `logit_slope`: its ordered logit then rules outcomes.
+    duration: float = 1.0  # in full matches
     dispersion: float = 0.05
     correlation: float = 0.05
     mismatch_draws: float = 0.0

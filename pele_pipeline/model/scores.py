@@ -57,8 +57,8 @@ class _Factors(NamedTuple):
 
 def _factors(line: Line, params: Params) -> _Factors:
     """Two negative binomials, tied by the correlation term: evenly matched sides settle when level."""
-    total = formulas.total_goals(line.gap, line.tempo, params)
-    share = formulas.goal_share(line.gap, params)
+    total = params.duration * formulas.total_goals(line.gap, line.tempo, params)
+    share = formulas.goal_share(line.gap, line.tempo, params)
     home = goal_distribution(total * share, params.dispersion)
     away = goal_distribution(total * (1 - share), params.dispersion)
 
@@ -139,20 +139,17 @@ def price(line: Line, params: Params, markets: dict[str, Array]) -> dict[str, Ar
     return dict(zip(markets, prices.T, strict=True))
 
 
-def extra_time_line(line: Line, params: Params) -> Line:
-    """The line for 30 more minutes, which are slower and favour the better side a little more."""
-    return Line(
-        line.gap * (1 + params.extra_time_edge), line.tempo + np.log(params.extra_time_pace / 3)
+def extra_time(params: Params) -> Params:
+    """The parameters of 30 more minutes, which are slower and favour the better side a little more."""
+    return params._replace(
+        duration=params.extra_time_pace / 3,
+        share_slope=params.share_slope * (1 + params.extra_time_edge),
+        logit_slope=0.0,  # plain Elo's logit speaks of 90 minutes only
     )
-
-
-def extra_time_params(params: Params) -> Params:
-    """The parameters of extra time's matrix. Plain Elo's logit speaks of 90 minutes only."""
-    return params._replace(logit_slope=0.0)
 
 
 def tie_break(line: Line, host: Array, params: Params) -> tuple[Array, Array]:
     """If level at 90 minutes: the first side's chance to go through, and the chance of penalties."""
-    extra = price(extra_time_line(line, params), extra_time_params(params), OUTCOMES)
+    extra = price(line, extra_time(params), OUTCOMES)
     shootout = formulas.shootout_chance(line.gap, host, params)
     return extra["p_home"] + extra["p_draw"] * shootout, extra["p_draw"]

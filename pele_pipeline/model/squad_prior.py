@@ -30,7 +30,7 @@ _SLOWEST = 1e-3  # the least reversion over the horizon that is taken as a pull
 def _design(profiles: Records, gdp_rating: Array) -> Array:
     """The squad's terms, each scaled by coverage: an unknown squad leaves the GDP prior be."""
     columns = (
-        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, profiles.log_value,
+        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, profiles.log_value - np.log(np.maximum(profiles.coverage, 1e-9)),
         profiles.age, profiles.home_share, profiles.uefa_share, profiles.americas_share,
         profiles.asia_share, profiles.africa_share,
     )  # fmt: skip

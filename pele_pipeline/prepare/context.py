@@ -38,7 +38,7 @@ def distance_km(one: Array, other: Array) -> Array:
 def occasion(tier: reference.Tier, extra_time_possible: bool) -> tuple[bool, bool, float]:
     """Whether a match is a friendly, whether it is a qualifier, and its importance beforehand."""
     stakes = tier.importance * (EXTRA_TIME_IMPORTANCE if extra_time_possible else 1)
-    return tier.tier == "friendly", tier.tier.endswith("qualifier"), stakes
+    return tier.tier in {"friendly", "minor"}, tier.tier.endswith("qualifier"), stakes
 
 
 def context(

@@ -30,11 +30,8 @@ def score_tables(params: Params) -> ScoreTables:
         indexing="ij",
     )
     line = scores.Line(gap.ravel(), tempo.ravel())
-    periods = (
-        (line, params),
-        (scores.extra_time_line(line, params), scores.extra_time_params(params)),
-    )
-    alias = [_alias(scores.score_matrix(*period).reshape(-1, CELLS)) for period in periods]
+    periods = params, scores.extra_time(params)
+    alias = [_alias(scores.score_matrix(line, period).reshape(-1, CELLS)) for period in periods]
     return ScoreTables(
         np.reshape(alias, (2, _GAPS, _TEMPOS, CELLS)), formulas.total_goals(gap, tempo, params)
     )

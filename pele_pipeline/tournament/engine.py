@@ -7,7 +7,7 @@ import numpy as np
 
 from pele_pipeline.errors import PeleError
 from pele_pipeline.model import formulas
-from pele_pipeline.model.jit import helper, kernel, routine
+from pele_pipeline.model.jit import helper, lean_kernel, routine
 from pele_pipeline.model.params import Params
 from pele_pipeline.model.records import Records, blank
 from pele_pipeline.model.results import HARMONIC, SHOOTOUT_MARGIN
@@ -216,7 +216,7 @@ def _count_tables(plan: Plan, run: Run, counts: Counts) -> None:
             counts.third_ranks[run.order[len(plan.entrants) + group], group] += 1
 
 
-@kernel
+@lean_kernel
 def _simulate(
     plan: Plan,
     tables: ScoreTables,

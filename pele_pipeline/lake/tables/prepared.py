@@ -28,7 +28,7 @@ _SETTING = (
     flag("extra_time_possible", "Whether the rules are known to allow extra time"),
     c.TIER,
     real("host", "1 if the first side is at home, -1 if the second is, else 0"),
-    real("friendly", "1 for a friendly, else 0"),
+    real("friendly", "1 for a friendly or a friendly tournament, else 0"),
     real("qualifier", "1 for a qualifier or a Nations League match, else 0"),
     real(
         "stakes", "Importance as it is known beforehand, for strong teams", "BETWEEN 0.5 AND 1.77"

@@ -1,0 +1,37 @@
+"""Writes the ratings that ship with the package: `make shipped`.
+
+They are the project's own figures for one day, with none of the sources' rows.
+"""
+
+from pathlib import Path
+
+from pele_pipeline.api.answer import SHIPPED, Folder, opened
+from pele_pipeline.errors import PeleError
+from pele_pipeline.lake import store
+from pele_pipeline.lake.tables import TABLES
+from pele_pipeline.prepare.gazetteer import CURATED
+
+_TODAY = "(SELECT as_of FROM run_day)"
+_WHOLE = (
+    "about", "run_day", "teams", "team_eras", "parameters", "gdp_prior", "ratings", "rating_parts",
+    "tilt", "round_robin",
+)  # fmt: skip
+QUERIES = {name: f"FROM {name}" for name in _WHOLE} | {
+    "rating_states": f"FROM rating_states WHERE last_day = {_TODAY}",
+    "league_levels": "FROM league_levels QUALIFY date = max(date) OVER ()",
+    "gazetteer": f"FROM gazetteer WHERE precedence = {CURATED}",
+}
+
+
+def write(lake: Folder = None, folder: Path = SHIPPED) -> None:
+    """Copy a real lake's latest ratings into `folder`."""
+    with opened(lake) as source:
+        source.require_lake("Shipping")
+        if source.lake.simulated:
+            raise PeleError("Simulated ratings are never shipped. Build a lake from real sources.")
+        for name, query in QUERIES.items():
+            store.write(folder / f"{name}.parquet", store.conform(TABLES[name], source.tables.frame(query)))
+
+
+if __name__ == "__main__":
+    write()

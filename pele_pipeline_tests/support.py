@@ -1,0 +1,130 @@
+"""Helpers that the tests share."""
+
+import contextlib
+import csv
+import io
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from pele_pipeline import api
+from pele_pipeline.lake import store
+from pele_pipeline.lake.layout import Lake
+from pele_pipeline.lake.tables import TABLES
+from pele_pipeline.prepare import history
+from pele_pipeline.steps import STEPS, graph
+from pele_pipeline.steps.run import Options, running
+
+ROOT = Path(__file__).parents[1]
+PELE = [sys.executable, "-m", "pele_pipeline"]
+
+
+def unavailable(reason):
+    """Skip, unless PELE_TEST_STRICT says that every test must run."""
+    (pytest.fail if os.environ.get("PELE_TEST_STRICT") else pytest.skip)(reason)
+
+
+def environment(lake, **extra):
+    return os.environ | {"PELE_LAKE": str(lake.root), **extra}
+
+
+def pele(lake, *arguments, code=0, **extra):
+    """Run the command as its own process."""
+    done = subprocess.run(
+        [*PELE, *map(str, arguments)], env=environment(lake, **extra), capture_output=True, text=True
+    )
+    assert done.returncode == code, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def table_of(done):
+    return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def in_order(names):
+    """Steps, each after those that it reads from."""
+    ordered = []
+
+    def visit(name):
+        if name not in ordered:
+            for parent in graph.parents(name):
+                visit(parent)
+            ordered.append(name)
+
+    for name in names:
+        visit(name)
+    return [name for name in ordered if name in names]
+
+
+def refresh(lake, select=None, *, only=None, **options):
+    """Perform steps without Dagster or the site, which is quicker. Returns the run."""
+    names = graph.downstream(select) if select else [n for n, s in STEPS.items() if s.nightly]
+    with running(lake, Options(**options), "test") as run:
+        for name in in_order(only or sorted(set(names) - {"site"})):
+            run.perform(STEPS[name])
+    return run
+
+
+def sql(lake, query, *parameters):
+    return api.sql(query, *parameters, lake=lake.root).drop(columns="data", errors="ignore")
+
+
+def stored(lake, table):
+    """A table's Parquet parts, published or not."""
+    return store.read(TABLES[table], sorted(lake.part(table, "any").parent.glob("[a-z]*.parquet")))
+
+
+def history_of(lake):
+    frames = [stored(lake, table) for table in history.TABLES]
+    return history.assemble(*frames, stored(lake, "run_day").as_of[0].date())
+
+
+def parameters(lake, model, table="parameters"):
+    rows = sql(lake, f"SELECT name, value FROM {table} WHERE model = ?", model)
+    return dict(zip(rows.name, rows.value, strict=True))
+
+
+def copy_of(lake, folder):
+    shutil.copytree(lake.root, folder, ignore=shutil.ignore_patterns("site", "dagster"))
+    return Lake(folder)
+
+
+@contextlib.contextmanager
+def editing(path):
+    """Edit a CSV file as a frame of text."""
+    rows = pd.read_csv(path, dtype=str, keep_default_na=False)
+    yield rows
+    rows.to_csv(path, index=False)
+
+
+def write(path, *lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return path
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02 if seconds <= 60 else 0.5)
+    return value
+
+
+def day_number(text):
+    return (date.fromisoformat(text) - date(1970, 1, 1)).days
