@@ -39,7 +39,10 @@ def environment(lake, **extra):
 def pele(lake, *arguments, code=0, **extra):
     """Run the command as its own process."""
     done = subprocess.run(
-        [*PELE, *map(str, arguments)], env=environment(lake, **extra), capture_output=True, text=True
+        [*PELE, *map(str, arguments)],
+        env=environment(lake, **extra),
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr

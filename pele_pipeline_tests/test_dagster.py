@@ -30,7 +30,9 @@ def serving(command, lake, **extra):
     def loaded():
         assert process.poll() is None
         with contextlib.suppress(requests.ConnectionError):
-            reply = requests.post(f"{address}/graphql", json={"query": "{ assetNodes { id } }"}, timeout=30)
+            reply = requests.post(
+                f"{address}/graphql", json={"query": "{ assetNodes { id } }"}, timeout=30
+            )
             return len(reply.json()["data"]["assetNodes"]) == len(STEPS)
 
     try:
@@ -50,7 +52,10 @@ def finished_runs(lake):
 def test_the_definitions_load_with_schedules_on(demo):
     defs = definitions(demo)
     dg.Definitions.validate_loadable(defs)
-    assert {(s.job.name, s.default_status.value) for s in defs.schedules} == {("refresh", "RUNNING"), ("refit", "RUNNING")}
+    assert {(s.job.name, s.default_status.value) for s in defs.schedules} == {
+        ("refresh", "RUNNING"),
+        ("refit", "RUNNING"),
+    }
     specs = defs.resolve_all_asset_specs()
     assert all(spec.description and "\n" not in spec.description for spec in specs)
     assert all(spec.freshness_policy for spec in specs if STEPS[spec.key.path[0]].nightly)
@@ -65,7 +70,9 @@ def test_a_fix_reaches_the_database_without_a_download_or_the_backtest():
 def test_every_asset_shows_its_rows_and_the_models_a_plot(demo):
     with instance.opened(demo) as history:
         for name, step in STEPS.items():
-            metadata = history.get_latest_materialization_event(dg.AssetKey(name)).asset_materialization.metadata
+            metadata = history.get_latest_materialization_event(
+                dg.AssetKey(name)
+            ).asset_materialization.metadata
             assert not step.makes or {"dagster/row_count", "preview"} <= metadata.keys(), name
             assert "plot" in metadata or not name.endswith("_replay")
 
@@ -94,6 +101,8 @@ def test_an_asset_is_materialized_through_the_workspace_ui(lake, browser):
         page = browser.new_page()
         page.goto(f"{address}/assets/round_robin")
         page.get_by_role("button", name="Materialize").first.click(timeout=90_000)
-        assert wait_for(lambda: page.wait_for_timeout(100) or finished_runs(lake)[before:]) == ["succeeded"]
+        assert wait_for(lambda: page.wait_for_timeout(100) or finished_runs(lake)[before:]) == [
+            "succeeded"
+        ]
         page.close()
     assert part.exists()

@@ -30,17 +30,23 @@ def match(**fields):
 
 
 def test_harmonic_margin():
-    margins = results.harmonic_margin(np.array([0, 1, 2, -3, 0, 0, 1]), np.array([0, 0, 0, 0, 1, -1, -1]))
+    margins = results.harmonic_margin(
+        np.array([0, 1, 2, -3, 0, 0, 1]), np.array([0, 0, 0, 0, 1, -1, -1])
+    )
     assert margins == pytest.approx([0, 1, 1.5, -11 / 6, 0.5, -0.5, 1])
 
 
 def test_importance_rises_for_weak_teams_within_its_range():
     friendly = match(importance=0.5, weak_importance=0.7)
-    assert [formulas.importance(friendly, r) for r in (2100, 1450, 800)] == pytest.approx([0.5, 0.6, 0.7])
+    assert [formulas.importance(friendly, r) for r in (2100, 1500, 800)] == pytest.approx(
+        [0.5, 0.6, 0.7]
+    )
 
 
 def test_the_provisional_period_runs_on_the_geometric_mean():
-    assert results.experience(np.array([0, 0, 0, 0]), np.array([1, 1, 1, 2])) == pytest.approx([1, 2, 3, 2])
+    assert results.experience(np.array([0, 0, 0, 0]), np.array([1, 1, 1, 2])) == pytest.approx(
+        [1, 2, 3, 2]
+    )
     weights = formulas.provisional_weight(np.array([1, 50, 100, 900]), Params())
     assert weights[0] > weights[1] > weights[2] == weights[3] == 1
 
@@ -49,7 +55,9 @@ def test_altitude_is_more_than_linear_and_travel_has_a_side():
     low, high = (formulas.altitude_edge(match(away_climb_m=m), Params()) for m in (1500, 3000))
     assert high > 2 * low > 0
     assert formulas.travel_edge(match(home_km=9000), Params()) < 0
-    assert context.distance_km(np.array([51.507, -0.128]), np.array([40.713, -74.006])) == pytest.approx(5570, abs=5)
+    assert context.distance_km(
+        np.array([51.507, -0.128]), np.array([40.713, -74.006])
+    ) == pytest.approx(5570, abs=5)
 
 
 def test_the_nudge_equals_one_small_step_a_day():
@@ -77,7 +85,9 @@ def test_without_dispersion_or_correlation_outcomes_are_skellam():
     params = PLAIN._replace(dispersion=1e-9)
     prices = scores.price(line(150), params, scores.HEADLINE)
     margin = stats.skellam(prices["xg_home"][0], prices["xg_away"][0])
-    assert [prices["p_home"][0], prices["p_draw"][0]] == pytest.approx([margin.sf(0), margin.pmf(0)], abs=1e-6)
+    assert [prices["p_home"][0], prices["p_draw"][0]] == pytest.approx(
+        [margin.sf(0), margin.pmf(0)], abs=1e-6
+    )
 
 
 @given(gaps, tempos, shapes, st.integers(0, 20), st.integers(0, 20))
@@ -93,7 +103,9 @@ def test_a_matrix_is_a_distribution_that_the_fit_agrees_with(gap, tempo, params,
 
 @given(st.floats(0, 900), tempos)
 def test_a_better_side_does_better_in_normal_and_extra_time(gap, tempo):
-    worse, better = (scores.price(line(g, tempo), Params(), scores.OUTCOMES) for g in (gap, gap + 20))
+    worse, better = (
+        scores.price(line(g, tempo), Params(), scores.OUTCOMES) for g in (gap, gap + 20)
+    )
     assert better["p_home"] > worse["p_home"]
     assert scores.tie_break(line(gap + 20, tempo), np.zeros(1), Params())[0] > 0.5
 
@@ -102,7 +114,9 @@ def test_scoring_rules_by_hand():
     chances = np.array([[0.5, 0.3, 0.2]] * 3)
     assert scoring.rps(chances, np.arange(3)) == pytest.approx([0.145, 0.145, 0.445])
     assert scoring.log_loss(chances, np.arange(3)) == pytest.approx(-np.log([0.5, 0.3, 0.2]))
-    assert scoring.mean_and_error(np.array([1.0, 2, 3, 6])) == pytest.approx((3, stats.sem([1, 2, 3, 6])))
+    assert scoring.mean_and_error(np.array([1.0, 2, 3, 6])) == pytest.approx(
+        (3, stats.sem([1, 2, 3, 6]))
+    )
 
 
 @given(st.lists(st.integers(0, 3), max_size=60))
@@ -110,7 +124,9 @@ def test_any_roster_keeps_the_rules(lines):
     lines = np.array(lines, np.int64)
     (picked,) = roster.pick_rosters(lines, np.zeros_like(lines), np.ones_like(lines), 1)
     chosen = picked[picked != roster.EMPTY]
-    assert len(set(chosen)) == len(chosen) == min((lines == 0).sum(), 3) + min((lines > 0).sum(), 20)
+    assert (
+        len(set(chosen)) == len(chosen) == min((lines == 0).sum(), 3) + min((lines > 0).sum(), 20)
+    )
     for slot, player in enumerate(picked):
         assert player == roster.EMPTY or (lines[player] == 0) == (slot in (0, 21, 22))
 
@@ -130,11 +146,16 @@ def test_the_fit_finds_a_known_optimum_or_fails_loudly(monkeypatch):
 
     def fit():
         return fitting.maximise(
-            lambda p: stats.norm.logpdf(sample, p.goal_level, p.k_factor), np.ones(len(sample)), Params(), free
+            lambda p: stats.norm.logpdf(sample, p.goal_level, p.k_factor),
+            np.ones(len(sample)),
+            Params(),
+            free,
         )
 
     fitted = fit()
-    assert (fitted.goal_level, fitted.k_factor) == pytest.approx((sample.mean(), sample.std()), abs=0.03)
+    assert (fitted.goal_level, fitted.k_factor) == pytest.approx(
+        (sample.mean(), sample.std()), abs=0.03
+    )
     monkeypatch.setattr(fitting, "_MAX_STEPS", 1)
     with pytest.raises(PeleError, match="did not converge"):
         fit()

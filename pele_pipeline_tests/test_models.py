@@ -16,12 +16,19 @@ KEY = ["model", "date", "home_team", "away_team"]
 
 
 def states_and_truth(lake, truth, model, day):
-    rows = sql(lake, "FROM rating_states WHERE model = ? AND ?::DATE BETWEEN first_day AND last_day", model, day)
+    rows = sql(
+        lake,
+        "FROM rating_states WHERE model = ? AND ?::DATE BETWEEN first_day AND last_day",
+        model,
+        day,
+    )
     true = truth.on(np.full(len(rows), np.datetime64(day)), rows.era_id.to_numpy())
     return rows, true - true.mean() + rows.rating.mean()
 
 
-@pytest.mark.parametrize(("model", "least"), [("pele_phase1", 0.88), ("pele", 0.92), ("bayes", 0.96)])
+@pytest.mark.parametrize(
+    ("model", "least"), [("pele_phase1", 0.88), ("pele", 0.92), ("bayes", 0.96)]
+)
 def test_the_fit_recovers_strengths_and_home_advantage(demo, truth, model, least):
     rows, true = states_and_truth(demo, truth, model, "2026-01-01")
     assert np.corrcoef(rows.rating, true)[0, 1] > least
@@ -72,17 +79,29 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
         if day > history.period_start[first]:
             ratings += -np.expm1(-pull) * (target - ratings)  # noqa: F821
         pull = anchors.pull[period]
-        target = anchors.prior[period] - anchors.prior[period][active].mean() + ratings[active].mean()
+        target = (
+            anchors.prior[period] - anchors.prior[period][active].mean() + ratings[active].mean()
+        )
         if day == SQUAD_ERA_START:
-            banked = (1 - np.exp(-3652.5 * pull)) * history.profiles.coverage[period] * (target - ratings)
+            banked = (
+                (1 - np.exp(-3652.5 * pull))
+                * history.profiles.coverage[period]
+                * (target - ratings)
+            )
             assert np.abs(banked).max() > 10
             ratings += banked - banked[active].mean()
         eve = ratings.copy()
         for m in np.flatnonzero(history.matches.day == day):
             match, seen = history.matches[m], replay.outlook[m]
-            assert (seen.home_rating, seen.away_rating) == pytest.approx(eve[[match.home, match.away]])
+            assert (seen.home_rating, seen.away_rating) == pytest.approx(
+                eve[[match.home, match.away]]
+            )
             weight = seen.importance * formulas.provisional_weight(match.experience, params)
-            change = params.k_factor * weight * (match.margin - formulas.expected_margin(seen.gap, params))
+            change = (
+                params.k_factor
+                * weight
+                * (match.margin - formulas.expected_margin(seen.gap, params))
+            )
             ratings[[match.home, match.away]] += change, -change
             checked += 1
     assert checked > 200
@@ -98,17 +117,29 @@ def test_200_points_are_worth_about_076(demo, model):
 
 
 def test_a_rating_is_the_sum_of_its_parts(demo):
-    rows = sql(demo, "SELECT sum(points) - rating AS rest FROM rating_parts JOIN ratings USING (model, team) GROUP BY model, team, rating")
+    rows = sql(
+        demo,
+        "SELECT sum(points) - rating AS rest FROM rating_parts JOIN ratings USING (model, team) GROUP BY model, team, rating",
+    )
     assert len(rows) == 4 * 211 and rows.rest.abs().max() < 1e-6
 
 
 def test_nothing_from_the_future_reaches_the_backtest(demo, lake):
-    turn = str(sql(demo, "SELECT date FROM matches WHERE year(date) = 2018 GROUP BY 1 ORDER BY count(*) DESC, 1").date[0].date())
+    turn = str(
+        sql(
+            demo,
+            "SELECT date FROM matches WHERE year(date) = 2018 GROUP BY 1 ORDER BY count(*) DESC, 1",
+        )
+        .date[0]
+        .date()
+    )
     with editing(lake.mirror / "martj42/results.csv") as rows:
         later = (rows.date >= turn) & (rows.home_score != "NA")
         rows.loc[later, ["home_score", "away_score"]] = "0", "4"
     with editing(lake.mirror / "transfermarkt/player_valuations.csv.gz") as rows:
-        rows.loc[rows.date > turn, "market_value_in_eur"] = (rows.player_id + "000")[rows.date > turn]
+        rows.loc[rows.date > turn, "market_value_in_eur"] = (rows.player_id + "000")[
+            rows.date > turn
+        ]
     refresh(lake, "results")
     refresh(lake, "valuations")
     refresh(lake, only=["backtest_parameters", "backtest_forecasts"])
@@ -126,14 +157,20 @@ def test_an_earlier_as_of_gives_the_same_history(demo, lake):
     refresh(lake, "run_day", as_of=date(2011, 6, 17))
     query = "FROM rating_history WHERE date BETWEEN '2010-12-25' AND '2011-06-17' ORDER BY model, date, team"
     pd.testing.assert_frame_equal(sql(demo, query), sql(lake, query), rtol=1e-9)
-    assert str(sql(lake, "SELECT max(date) AS day FROM rating_history").day[0].date()) == "2011-06-17"
+    assert (
+        str(sql(lake, "SELECT max(date) AS day FROM rating_history").day[0].date()) == "2011-06-17"
+    )
 
 
 def test_row_order_in_the_sources_changes_nothing(demo, lake):
-    for file in ("martj42/results.csv", "transfermarkt/player_valuations.csv.gz", "transfermarkt/players.csv.gz"):
-        pd.read_csv(lake.mirror / file, dtype=str, keep_default_na=False).sample(frac=1, random_state=1).to_csv(
-            lake.mirror / file, index=False
-        )
+    for file in (
+        "martj42/results.csv",
+        "transfermarkt/player_valuations.csv.gz",
+        "transfermarkt/players.csv.gz",
+    ):
+        pd.read_csv(lake.mirror / file, dtype=str, keep_default_na=False).sample(
+            frac=1, random_state=1
+        ).to_csv(lake.mirror / file, index=False)
     refresh(lake)
     query = "FROM ratings ORDER BY model, team"
     pd.testing.assert_frame_equal(sql(demo, query), sql(lake, query), rtol=1e-12)
@@ -145,10 +182,15 @@ def test_ratings_stay_sane_when_valuations_stop(demo, lake):
     stopped = pd.Timestamp.today() - pd.DateOffset(years=3)
     rows[rows.date < str(stopped)].to_csv(file, index=False)
     refresh(lake, "valuations", accept=("valuations",))
-    held = sql(lake, "SELECT max(values_date) AS day, avg(coverage) AS coverage FROM squads WHERE date = (SELECT max(date) FROM squads)")
+    held = sql(
+        lake,
+        "SELECT max(values_date) AS day, avg(coverage) AS coverage FROM squads WHERE date = (SELECT max(date) FROM squads)",
+    )
     assert 0 < (held.day[0] - stopped).days < 200 and held.coverage[0] > 0.4
     for model in ("pele", "bayes"):
-        fresh, stale = (api.ratings(model=model, lake=one.root).set_index("team").rating for one in (demo, lake))
+        fresh, stale = (
+            api.ratings(model=model, lake=one.root).set_index("team").rating for one in (demo, lake)
+        )
         assert stale.mean() == pytest.approx(1500, abs=0.5) and (fresh - stale).std() < 30
 
 
@@ -158,5 +200,7 @@ def test_the_backtest_leaves_production_parameters_alone(demo):
     scores = sql(demo, "FROM backtest_scores WHERE split = 'overall'").set_index("model").rps
     assert scores["bayes"] < scores["pele"] < scores["elo"]
     ablations = sql(demo, "FROM ablations").set_index("without")
-    assert len(ablations) == 10 and ablations.rps["nothing"] == pytest.approx(scores["pele"], abs=1e-5)
+    assert len(ablations) == 10 and ablations.rps["nothing"] == pytest.approx(
+        scores["pele"], abs=1e-5
+    )
     assert ablations.rps_diff["squads"] > 0 and ablations.rps_diff["GDP prior"] > 0

@@ -27,7 +27,11 @@ RATINGS = "SELECT model, team, rating FROM ratings ORDER BY ALL"
 
 
 def latest(lake, count=1):
-    rows = sql(lake, "FROM matches WHERE home_score > away_score ORDER BY date DESC, home_team LIMIT ?", count)
+    rows = sql(
+        lake,
+        "FROM matches WHERE home_score > away_score ORDER BY date DESC, home_team LIMIT ?",
+        count,
+    )
     return list(rows.assign(date=rows.date.dt.date).itertuples())
 
 
@@ -48,11 +52,18 @@ def test_corrections_change_add_and_drop_without_downloading_or_refitting(demo, 
     )
     lake.mirror.rename(lake.root / "gone")
     done = pele(lake, "refresh", "--select", "corrections")
-    assert "1 added, 1 altered, 1 removed" in done.stderr and "_fit" in done.stderr and "fitting" not in done.stderr
+    assert (
+        "1 added, 1 altered, 1 removed" in done.stderr
+        and "_fit" in done.stderr
+        and "fitting" not in done.stderr
+    )
 
     status = sql(lake, "SELECT status FROM correction_status ORDER BY line").status.tolist()
     assert status == ["applied", "applied", "applied", "needless", "unmatched"]
-    assert {"corrected_results.corrections_match", "corrected_results.corrections_are_needed"} <= failed(lake).keys()
+    assert {
+        "corrected_results.corrections_match",
+        "corrected_results.corrections_are_needed",
+    } <= failed(lake).keys()
     changes = sql(lake, "FROM changes")
     assert changes[changes.kind == "altered"].after.item().startswith("0-9")
     moves = changes[changes.kind == "rating"].set_index("subject").points
@@ -64,7 +75,11 @@ def test_corrections_change_add_and_drop_without_downloading_or_refitting(demo, 
 
 def test_a_wrong_correction_stops_the_night_and_loses_nothing(lake):
     before = lake.database.read_bytes()
-    write(lake.inputs / "corrections.csv", CORRECTIONS, "add,2020-02-02,Pery,Chile,3,3,Friendly,missing")
+    write(
+        lake.inputs / "corrections.csv",
+        CORRECTIONS,
+        "add,2020-02-02,Pery,Chile,3,3,Friendly,missing",
+    )
     with pytest.raises(PeleError, match=r"line 2: Unknown team 'Pery'\. Did you mean Peru"):
         refresh(lake, "corrections")
     assert lake.database.read_bytes() == before
@@ -84,8 +99,14 @@ def test_user_fixtures_are_forecast_and_bad_ones_set_aside(lake):
         api.predict("Spain", "Italy", neutral=True, knockout=True, lake=lake.root),
     ]
     assert rows.p_home.tolist() == pytest.approx([one.p_home[0] for one in asked])
-    assert rows.p_home_advances[1] == pytest.approx(asked[1].p_home_advances[0]) and asked[0].gap_home[0] < 0
-    assert "Did you mean Spain" in sql(lake, "FROM rejected_rows WHERE source = 'fixtures' AND line = 4").reason.item()
+    assert (
+        rows.p_home_advances[1] == pytest.approx(asked[1].p_home_advances[0])
+        and asked[0].gap_home[0] < 0
+    )
+    assert (
+        "Did you mean Spain"
+        in sql(lake, "FROM rejected_rows WHERE source = 'fixtures' AND line = 4").reason.item()
+    )
 
 
 def test_the_archive_only_grows_and_scores_the_last_word_before_each_match(lake):
@@ -95,9 +116,17 @@ def test_the_archive_only_grows_and_scores_the_last_word_before_each_match(lake)
     original = results.read_bytes()
     first = {path: path.read_bytes() for path in lake.archive.iterdir()}
     with editing(results) as rows:
-        rows.loc[(rows.date == str(match.date)) & (rows.home_team == match.home_team), ["home_score", "away_score"]] = "NA"
+        rows.loc[
+            (rows.date == str(match.date)) & (rows.home_team == match.home_team),
+            ["home_score", "away_score"],
+        ] = "NA"
     refresh(lake, as_of=match.date - timedelta(1), accept=("results",))
-    said = sql(lake, "FROM forecasts WHERE model = 'pele' AND date = ? AND home_team = ?", match.date, match.home_team)
+    said = sql(
+        lake,
+        "FROM forecasts WHERE model = 'pele' AND date = ? AND home_team = ?",
+        match.date,
+        match.home_team,
+    )
     results.write_bytes(original)
     refresh(lake, as_of=today)
     refresh(lake, "forecast_archive")
@@ -110,7 +139,9 @@ def test_the_archive_only_grows_and_scores_the_last_word_before_each_match(lake)
 
 
 def test_old_results_are_published_but_never_quietly(lake, server):
-    assert {row["attention"] for row in table_of(pele(lake, "status", "--format", "csv"))} == {"False"}
+    assert {row["attention"] for row in table_of(pele(lake, "status", "--format", "csv"))} == {
+        "False"
+    }
     write(lake.mirror / "martj42/results.csv", "<html>Checking your browser</html>")
     done = pele(lake, "refresh", code=1, PELE_WEBHOOK=server.url)
     assert "last good copy of the results" in done.stderr
@@ -123,8 +154,12 @@ def test_old_results_are_published_but_never_quietly(lake, server):
 def test_a_first_run_that_cannot_reach_a_source_says_what_to_do(tmp_path):
     lake = Lake(tmp_path / "new")
     hook = f"http://127.0.0.1:{free_port()}/secret"
-    done = pele(lake, "refresh", code=1, PELE_MIRROR=f"http://127.0.0.1:{free_port()}", PELE_WEBHOOK=hook)
-    assert all(words in done.stderr for words in ("results source", "PELE_MIRROR", "pele demo", "webhook"))
+    done = pele(
+        lake, "refresh", code=1, PELE_MIRROR=f"http://127.0.0.1:{free_port()}", PELE_WEBHOOK=hook
+    )
+    assert all(
+        words in done.stderr for words in ("results source", "PELE_MIRROR", "pele demo", "webhook")
+    )
     assert done.stderr.count("Cannot get") == 1 and "secret" not in done.stderr
     assert not lake.database.exists()
 
@@ -140,10 +175,17 @@ def test_without_valuations_the_gdp_prior_serves_and_every_output_says_so(demo, 
 
     lake = Lake(tmp_path / "bare")
     lake.create(simulated=True)
-    shutil.copytree(demo.mirror, lake.mirror, ignore=shutil.ignore_patterns("transfermarkt", "fifa"))
+    shutil.copytree(
+        demo.mirror, lake.mirror, ignore=shutil.ignore_patterns("transfermarkt", "fifa")
+    )
     pele(lake, "refresh")
     assert api.ratings(lake=lake.root).rating.mean() == pytest.approx(1500)
-    for command in (["ratings"], ["predict", "Peru", "Chile"], ["explain", "Peru"], ["sql", "FROM teams"]):
+    for command in (
+        ["ratings"],
+        ["predict", "Peru", "Chile"],
+        ["explain", "Peru"],
+        ["sql", "FROM teams"],
+    ):
         assert "No player valuations" in pele(lake, *command).stderr
     assert "No player valuations" in (lake.site / "teams/peru.html").read_text(encoding="utf-8")
 
@@ -170,8 +212,12 @@ def test_a_full_disk_leaves_the_database_whole(lake):
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2,) * 2)
 
     command = [*PELE, "refresh", "--select", "database"]
-    done = subprocess.run(command, env=environment(lake), preexec_fn=small_disk, capture_output=True, text=True)
-    assert done.returncode == 1 and "Free some space" in done.stderr and "Traceback" not in done.stderr
+    done = subprocess.run(
+        command, env=environment(lake), preexec_fn=small_disk, capture_output=True, text=True
+    )
+    assert (
+        done.returncode == 1 and "Free some space" in done.stderr and "Traceback" not in done.stderr
+    )
     assert lake.database.read_bytes() == before
     refresh(lake, "database")
     assert len(api.ratings(lake=lake.root)) == 211
@@ -179,7 +225,11 @@ def test_a_full_disk_leaves_the_database_whole(lake):
 
 def test_a_failed_or_invalid_write_keeps_the_good_table(lake, monkeypatch):
     rows, before = stored(lake, "ratings"), lake.part("ratings", "ratings").read_bytes()
-    for broken, rule in ((pd.concat([rows, rows]), "unique"), (rows.assign(rating=9e9), "rating BETWEEN"), (rows.assign(team=None), "null")):
+    for broken, rule in (
+        (pd.concat([rows, rows]), "unique"),
+        (rows.assign(rating=9e9), "rating BETWEEN"),
+        (rows.assign(team=None), "null"),
+    ):
         with pytest.raises(PeleError, match=rule):
             store.conform(TABLES["ratings"], broken)
 
@@ -195,7 +245,11 @@ def test_a_failed_or_invalid_write_keeps_the_good_table(lake, monkeypatch):
 
 def test_half_a_fix_is_never_published(lake):
     (match,) = latest(lake)
-    write(lake.inputs / "corrections.csv", CORRECTIONS, f"drop,{match.date},{match.home_team},{match.away_team},,,,x")
+    write(
+        lake.inputs / "corrections.csv",
+        CORRECTIONS,
+        f"drop,{match.date},{match.home_team},{match.away_team},,,,x",
+    )
     refresh(lake, only=["corrections", "corrected_results"])
     with pytest.raises(PeleError, match="--select eligible_matches"):
         refresh(lake, "database")
@@ -203,14 +257,28 @@ def test_half_a_fix_is_never_published(lake):
 
 def test_two_runs_take_turns_under_an_open_notebook(lake):
     (match,) = latest(lake)
-    write(lake.inputs / "corrections.csv", CORRECTIONS, f"drop,{match.date},{match.home_team},{match.away_team},,,,x")
+    write(
+        lake.inputs / "corrections.csv",
+        CORRECTIONS,
+        f"drop,{match.date},{match.home_team},{match.away_team},,,,x",
+    )
     with duckdb.connect(lake.database, read_only=True) as notebook:
         count = notebook.sql("SELECT count(*) FROM matches").fetchone()[0]
-        runs = [subprocess.Popen([*PELE, "refresh"], env=environment(lake), stderr=subprocess.PIPE, text=True) for _ in "ab"]
+        runs = [
+            subprocess.Popen(
+                [*PELE, "refresh"], env=environment(lake), stderr=subprocess.PIPE, text=True
+            )
+            for _ in "ab"
+        ]
         states = set()
 
         def finished():
-            states.add(sum(json.loads(p.read_text())["state"] == "running" for p in lake.runs.glob("[0-9]*.json")))
+            states.add(
+                sum(
+                    json.loads(p.read_text())["state"] == "running"
+                    for p in lake.runs.glob("[0-9]*.json")
+                )
+            )
             return all(run.poll() is not None for run in runs)
 
         wait_for(finished)

@@ -26,7 +26,9 @@ def test_every_team_has_gdp_regions_and_a_home():
         assert bool(team.gdp_code) != (team.team in filled), team
         assert team.regions and set(team.regions) <= set(reference.REGIONS)
         assert team.latitude and team.longitude
-    assert [t.team for t in reference.teams().values() if len(t.regions) == 3 and t.fifa_code] == ["Indonesia"]
+    assert [t.team for t in reference.teams().values() if len(t.regions) == 3 and t.fifa_code] == [
+        "Indonesia"
+    ]
     pure = {t.team for t in reference.teams().values() if t.regions == ("North America",)}
     assert pure == {"Canada", "United States", "Bermuda"}
 
@@ -38,14 +40,22 @@ def test_every_judgement_has_a_reason(table):
 
 def test_a_name_never_means_two_eras_at_once():
     for name in {name for era in reference.eras() for name in (era.team, *era.filed_as)}:
-        spells = sorted((reference.eras()[index] for index in NAMES.eras(name)), key=lambda e: e.start)
+        spells = sorted(
+            (reference.eras()[index] for index in NAMES.eras(name)), key=lambda e: e.start
+        )
         assert all(one.end < other.start for one, other in itertools.pairwise(spells)), name
 
 
 def test_no_alias_shadows_a_team_or_a_code():
-    taken = {spelling_key(n): t.team for t in reference.teams().values() for n in (t.team, t.fifa_code or "")}
+    taken = {
+        spelling_key(n): t.team
+        for t in reference.teams().values()
+        for n in (t.team, t.fifa_code or "")
+    }
     for row in reference.rows("aliases"):
-        assert taken.get(spelling_key(row["alias"]), row["team"]) == row["team"] in reference.teams()
+        assert (
+            taken.get(spelling_key(row["alias"]), row["team"]) == row["team"] in reference.teams()
+        )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +80,9 @@ def test_identity_is_name_plus_date(name, day, team):
     assert reference.eras()[NAMES.era_on(name, date.fromisoformat(day))].team == team
 
 
-@pytest.mark.parametrize(("name", "year"), [("Estonia", 1970), ("South Africa", 1977), ("USSR", 2000)])
+@pytest.mark.parametrize(
+    ("name", "year"), [("Estonia", 1970), ("South Africa", 1977), ("USSR", 2000)]
+)
 def test_a_dormant_or_defunct_team_has_no_rating(name, year):
     with pytest.raises(PeleError, match="no rating"):
         NAMES.era_on(name, date(year, 1, 1))
@@ -83,7 +95,13 @@ def test_an_unknown_team_gets_suggestions():
 
 def test_legacy_is_inherited():
     legacy = continuity.team_eras().groupby("team").legacy_year.max()
-    wanted = {"England": 1872, "Republic of Ireland": 1882, "Ukraine": 1912, "Kosovo": 1921, "Bhutan": 2000}
+    wanted = {
+        "England": 1872,
+        "Republic of Ireland": 1882,
+        "Ukraine": 1912,
+        "Kosovo": 1921,
+        "Bhutan": 2000,
+    }
     assert {team: legacy[team] for team in wanted} == wanted
 
 

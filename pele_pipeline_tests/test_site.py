@@ -9,7 +9,16 @@ from pele_pipeline.errors import PeleError
 from pele_pipeline.site import build
 from pele_pipeline_tests.support import editing, refresh, sql, write
 
-PAGES = ["index", "tilt", "forecasts", "picker", "tournaments", "accuracy", "teams/russia", "teams/saarland"]
+PAGES = [
+    "index",
+    "tilt",
+    "forecasts",
+    "picker",
+    "tournaments",
+    "accuracy",
+    "teams/russia",
+    "teams/saarland",
+]
 
 
 @pytest.fixture
@@ -18,7 +27,9 @@ def page(browser):
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("requestfailed", lambda request: faults.append(request.url))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+    page.on(
+        "request", lambda request: request.url.startswith("file:") or faults.append(request.url)
+    )
     yield page
     page.close()
     assert not faults
@@ -28,7 +39,9 @@ def test_every_link_leads_somewhere(demo):
     pages = list(demo.site.rglob("*.html"))
     assert len(pages) == 228 + 6
     for path in pages:
-        links = set(re.findall(r'(?:href|src)="([^"]+)"', path.read_text(encoding="utf-8"))) - {"data:,"}
+        links = set(re.findall(r'(?:href|src)="([^"]+)"', path.read_text(encoding="utf-8"))) - {
+            "data:,"
+        }
         assert links and all((path.parent / link).exists() for link in links), path
 
 
@@ -66,10 +79,16 @@ def test_the_picker_agrees_with_predict(demo, page, neutral):
     page.wait_for_selector("#picked h3:has-text('Bolivia v Brazil')")
     line = api.predict("Bolivia", "Brazil", neutral=neutral, lake=demo.root).iloc[0]
     shown = [float(text.strip("%<>")) for text in page.locator(".outcomes b").all_text_contents()]
-    assert shown == pytest.approx([100 * line.p_home, 100 * line.p_draw, 100 * line.p_away], abs=0.51)
+    assert shown == pytest.approx(
+        [100 * line.p_home, 100 * line.p_draw, 100 * line.p_away], abs=0.51
+    )
     cells = api.predict("Bolivia", "Brazil", neutral=neutral, scores=True, lake=demo.root)
-    heat = page.locator(".cell").nth(2 * 6 + 1).evaluate("cell => cell.style.getPropertyValue('--p')")
-    assert float(heat) == pytest.approx(cells.query("home_goals == 2 and away_goals == 1").p.item(), abs=1e-4)
+    heat = (
+        page.locator(".cell").nth(2 * 6 + 1).evaluate("cell => cell.style.getPropertyValue('--p')")
+    )
+    assert float(heat) == pytest.approx(
+        cells.query("home_goals == 2 and away_goals == 1").p.item(), abs=1e-4
+    )
 
 
 def test_source_text_stays_text_and_other_files_are_safe(lake, tmp_path):

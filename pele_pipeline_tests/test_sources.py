@@ -9,12 +9,24 @@ import pytest
 
 from pele_pipeline.names import TeamNames
 from pele_pipeline.prepare import continuity, gdp, results
-from pele_pipeline.sources import SOURCES, download, fifa, maddison, martj42, snapshots, source, transfermarkt
+from pele_pipeline.sources import (
+    SOURCES,
+    download,
+    fifa,
+    maddison,
+    martj42,
+    snapshots,
+    source,
+    transfermarkt,
+)
 from pele_pipeline.sources.download import Downloader
 from pele_pipeline_tests.support import free_port
 
 HEADER = ",".join(martj42.RESULT_COLUMNS)
-ROWS = [f"{1800 + n // 2}-0{1 + n % 2}-05,{'China' if n % 3 else 'Peru'},Chile,1,0,Friendly,Lima,Peru,FALSE" for n in range(400)]
+ROWS = [
+    f"{1800 + n // 2}-0{1 + n % 2}-05,{'China' if n % 3 else 'Peru'},Chile,1,0,Friendly,Lima,Peru,FALSE"
+    for n in range(400)
+]
 
 
 def csv(rows=ROWS, header=HEADER):
@@ -24,9 +36,13 @@ def csv(rows=ROWS, header=HEADER):
 @pytest.fixture
 def acquire(server, tmp_path):
     def get(*replies, names=None, accept=False, url=None):
-        server.replies[:] = [(200, {}, reply) if isinstance(reply, bytes) else reply for reply in replies]
+        server.replies[:] = [
+            (200, {}, reply) if isinstance(reply, bytes) else reply for reply in replies
+        ]
         downloader = Downloader(url or server.url)
-        return snapshots.acquire(SOURCES["results"], tmp_path, downloader, names or TeamNames(), accept=accept)
+        return snapshots.acquire(
+            SOURCES["results"], tmp_path, downloader, names or TeamNames(), accept=accept
+        )
 
     return get
 
@@ -45,21 +61,28 @@ def test_a_download_is_kept_untouched_with_its_address_and_checksum(acquire, ser
 def test_an_unchanged_file_is_not_sent_again(acquire, server):
     acquire((200, {"ETag": '"v1"', "Last-Modified": "Mon, 01 Jun 2026 00:00:00 GMT"}, csv()))
     got = acquire((304, {}, b""))
-    assert server.requests[1][0]["If-None-Match"] == '"v1"' and server.requests[1][0]["If-Modified-Since"]
+    assert (
+        server.requests[1][0]["If-None-Match"] == '"v1"'
+        and server.requests[1][0]["If-Modified-Since"]
+    )
     assert (len(got.parsed.rows), got.problem) == (400, "")
 
 
 def test_retries_are_bounded_and_honour_retry_after(acquire, server, monkeypatch):
     waits = []
     monkeypatch.setattr(time, "sleep", waits.append)
-    assert not acquire((429, {"Retry-After": 7}, b""), (503, {"Retry-After": 9999}, b""), csv()).problem
+    assert not acquire(
+        (429, {"Retry-After": 7}, b""), (503, {"Retry-After": 9999}, b""), csv()
+    ).problem
     assert waits == [7, 60]
     assert "500" in acquire((500, {}, b"")).problem
     assert len(server.requests) == 3 + 4
 
 
 def test_a_compressed_transfer_is_unpacked(acquire):
-    assert len(acquire((200, {"Content-Encoding": "gzip"}, gzip.compress(csv()))).parsed.rows) == 400
+    assert (
+        len(acquire((200, {"Content-Encoding": "gzip"}, gzip.compress(csv()))).parsed.rows) == 400
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,10 +173,18 @@ def test_affiliation_years_are_found_by_heading():
     for heading in ("FIFA<br>affiliation", "Joined FIFA"):
         years = fifa.parse_years((page % heading).encode()).rows
         assert years.to_numpy().tolist() == [["Peru", 1924], ["Bolivia", 1966]]
-    listed = pd.DataFrame({"fifa_code": ["PER", "BOL", "TUV"], "name": ["Peru", "Bolivia", "Tuvalu"], "confederation": "X"})
+    listed = pd.DataFrame(
+        {
+            "fifa_code": ["PER", "BOL", "TUV"],
+            "name": ["Peru", "Bolivia", "Tuvalu"],
+            "confederation": "X",
+        }
+    )
     found = continuity.membership(listed, years, TeamNames()).set_index("team")
     assert pd.isna(found.disagreement["Peru"]) and "1966" in found.disagreement["Bolivia"]
-    assert "new member" in found.disagreement["Tuvalu"] and "no longer" in found.disagreement["Chile"]
+    assert (
+        "new member" in found.disagreement["Tuvalu"] and "no longer" in found.disagreement["Chile"]
+    )
     assert found.member_from["Bolivia"].year == 1926
 
 
@@ -162,12 +193,21 @@ def test_ninety_minute_scores():
         return pd.DataFrame([line.split(",") for line in text.split()], columns=columns.split())
 
     played = martj42.parse_results(
-        csv([f"2001-01-0{day},Peru,Chile,{score},Cup,Lima,Peru,FALSE" for day, score in enumerate(["2,1", "2,0", "2,2", "0,0"], 1)])
+        csv(
+            [
+                f"2001-01-0{day},Peru,Chile,{score},Cup,Lima,Peru,FALSE"
+                for day, score in enumerate(["2,1", "2,0", "2,2", "0,0"], 1)
+            ]
+        )
     ).rows
-    goals = frame("1,Peru,105 2,Peru,93 3,Peru,100 3,Chile,118", "day team minute").astype({"minute": int})
+    goals = frame("1,Peru,105 2,Peru,93 3,Peru,100 3,Chile,118", "day team minute").astype(
+        {"minute": int}
+    )
     shootouts = frame("3,Chile 4,Peru", "day winner")
     goals, shootouts = (
-        rows.assign(date=pd.to_datetime("2001-01-0" + rows.day), home_team="Peru", away_team="Chile")
+        rows.assign(
+            date=pd.to_datetime("2001-01-0" + rows.day), home_team="Peru", away_team="Chile"
+        )
         for rows in (goals, shootouts)
     )
     rows = results.at_ninety_minutes(results.join(played, shootouts, goals, TeamNames()))
@@ -176,8 +216,14 @@ def test_ninety_minute_scores():
 
 
 def test_gdp_shares_use_only_the_past(demo):
-    table = maddison.parse((demo.mirror / next(iter(SOURCES["maddison_gdp"].files))).read_bytes()).rows
+    table = maddison.parse(
+        (demo.mirror / next(iter(SOURCES["maddison_gdp"].files))).read_bytes()
+    ).rows
     doubled = table.assign(gdp=table.gdp * (1 + ((table.entity == "GBR") & (table.year >= 2000))))
-    before, after = (gdp.shares(rows, 2030).set_index(["team", "year"]).share for rows in (table, doubled))
-    assert (after / before)["Wales"][[1999, 2000, 2001, 2030]].tolist() == pytest.approx([1, 1, 2, 2])
+    before, after = (
+        gdp.shares(rows, 2030).set_index(["team", "year"]).share for rows in (table, doubled)
+    )
+    assert (after / before)["Wales"][[1999, 2000, 2001, 2030]].tolist() == pytest.approx(
+        [1, 1, 2, 2]
+    )
     assert after["Scotland", 1990] / after["England", 1990] == pytest.approx(0.078 / 0.863)

@@ -17,10 +17,17 @@ from pele_pipeline_tests.support import sql, write
 TEAMS = dict(zip("abcd", ["Peru", "Chile", "Ghana", "Japan"], strict=True))
 HEAD = ["head_to_head_points", "head_to_head_goal_difference", "head_to_head_goals"]
 FULL = ["points", *HEAD, "reapply_head_to_head", "goal_difference", "goals"]
-OFF = "[adjustments]\n" + "\n".join(f"{name} = false" for name in definition.Adjustments.model_fields)
-FIXTURES = "fixtures = [" + ", ".join(
-    f'{{ home = "{TEAMS[h]}", away = "{TEAMS[a]}" }}' for h, a in ["ab", "cd", "ac", "bd", "ad", "bc"]
-) + "]"
+OFF = "[adjustments]\n" + "\n".join(
+    f"{name} = false" for name in definition.Adjustments.model_fields
+)
+FIXTURES = (
+    "fixtures = ["
+    + ", ".join(
+        f'{{ home = "{TEAMS[h]}", away = "{TEAMS[a]}" }}'
+        for h, a in ["ab", "cd", "ac", "bd", "ad", "bc"]
+    )
+    + "]"
+)
 GROUP = f"[groups]\nA = {json.dumps(list(TEAMS.values()))}"
 FINAL = '[[rounds]]\nname = "final"\nmatches = [{ home = "1A", away = "2A" }]'
 
@@ -38,12 +45,16 @@ def simulate(demo, tmp_path):
 
 def order_of(table):
     certain = table[table.p == 1].sort_values("position")
-    return "".join(letter for team in certain.team for letter, name in TEAMS.items() if name == team)
+    return "".join(
+        letter for team in certain.team for letter, name in TEAMS.items() if name == team
+    )
 
 
 def test_criteria_line_up_with_their_codes():
     codes = "POINTS HEAD_POINTS HEAD_DIFFERENCE HEAD_GOALS HEAD_AWAY_GOALS REAPPLY DIFFERENCE GOALS AWAY_GOALS WINS SHOOTOUT CONDUCT RANKING LOTS"
-    assert [getattr(tiebreak, code) for code in codes.split()] == list(range(len(definition.CRITERIA)))
+    assert [getattr(tiebreak, code) for code in codes.split()] == list(
+        range(len(definition.CRITERIA))
+    )
 
 
 # Each result is home side, its goals, away goals, away side.
@@ -71,16 +82,36 @@ def test_criteria_line_up_with_their_codes():
 )
 def test_each_tiebreak_step(simulate, criteria, results, order):
     ranking = f"ranking = {json.dumps([TEAMS[letter] for letter in 'cadb'])}"
-    table = simulate(f"tiebreak = {json.dumps(criteria)}", ranking, FIXTURES, GROUP, results=results, show="groups", runs=200)
+    table = simulate(
+        f"tiebreak = {json.dumps(criteria)}",
+        ranking,
+        FIXTURES,
+        GROUP,
+        results=results,
+        show="groups",
+        runs=200,
+    )
     assert order_of(table).startswith(order)
 
 
 def test_wins_break_a_tie_on_points(simulate):
     # a has three draws and b one win; a's goal difference is the better
-    table = simulate('tiebreak = ["points", "wins"]', FIXTURES, GROUP, results="a00b c50d a00c b00d a00d b00c", show="groups")
+    table = simulate(
+        'tiebreak = ["points", "wins"]',
+        FIXTURES,
+        GROUP,
+        results="a00b c50d a00c b00d a00d b00c",
+        show="groups",
+    )
     assert order_of(table) == "cd"  # a and b: three draws each, so lots
     assert table.query("team == 'Peru' and position == 2").p.item() == pytest.approx(0.5, abs=0.02)
-    table = simulate('tiebreak = ["points", "wins", "goal_difference"]', FIXTURES, GROUP, results="a11b c10d a11c b05d a09d b11c", show="groups")
+    table = simulate(
+        'tiebreak = ["points", "wins", "goal_difference"]',
+        FIXTURES,
+        GROUP,
+        results="a11b c10d a11c b05d a09d b11c",
+        show="groups",
+    )
     assert order_of(table) == "dcba"
 
 
@@ -100,9 +131,18 @@ def test_conduct_from_real_or_simulated_bookings(simulate, tmp_path):
 
 
 def test_a_shootout_only_parts_two_who_drew_the_last_match(simulate):
-    lines = ['tiebreak = ["points", "shootout", "ranking"]', f"ranking = {json.dumps(list(TEAMS.values()))}", FIXTURES, GROUP]
-    assert order_of(simulate(*lines, results="a10b c01d a10c b01d a00d b10c", show="groups")) == "bc"
-    assert order_of(simulate(*lines, results="a00b c10d a10c b10d a10d b10c", show="groups")) == "abcd"
+    lines = [
+        'tiebreak = ["points", "shootout", "ranking"]',
+        f"ranking = {json.dumps(list(TEAMS.values()))}",
+        FIXTURES,
+        GROUP,
+    ]
+    assert (
+        order_of(simulate(*lines, results="a10b c01d a10c b01d a00d b10c", show="groups")) == "bc"
+    )
+    assert (
+        order_of(simulate(*lines, results="a00b c10d a10c b10d a10d b10c", show="groups")) == "abcd"
+    )
 
 
 @pytest.mark.parametrize(
@@ -117,10 +157,14 @@ def test_a_shootout_only_parts_two_who_drew_the_last_match(simulate):
 )
 def test_last_matchday_incentives(simulate, results, change):
     def goals(adjustments):
-        match = simulate(FIXTURES, GROUP, FINAL, adjustments, results=results, show="matches", runs=60_000).iloc[4]
+        match = simulate(
+            FIXTURES, GROUP, FINAL, adjustments, results=results, show="matches", runs=60_000
+        ).iloc[4]
         return match.xg_home + match.xg_away
 
-    assert goals(OFF.replace("incentives = false", "")) - goals(OFF) == pytest.approx(change, abs=0.08)
+    assert goals(OFF.replace("incentives = false", "")) - goals(OFF) == pytest.approx(
+        change, abs=0.08
+    )
 
 
 def test_a_best_third_place_counts_toward_the_incentive(simulate):
@@ -135,9 +179,16 @@ def test_a_best_third_place_counts_toward_the_incentive(simulate):
         OFF.replace("incentives = false", ""),
     ]  # fmt: skip
 
-    def goals(safe_points):  # everyone has three points: a draw leaves a and d on four, at worst third
+    def goals(
+        safe_points,
+    ):  # everyone has three points: a draw leaves a and d on four, at worst third
         text = "\n".join(lines) % safe_points
-        match = simulate(text, results="a10b c10d a01c b01d"[:0] + "a10b c01d a01c b10d", show="matches", runs=60_000).iloc[4]
+        match = simulate(
+            text,
+            results="a10b c10d a01c b01d"[:0] + "a10b c01d a01c b10d",
+            show="matches",
+            runs=60_000,
+        ).iloc[4]
         return match.xg_home + match.xg_away
 
     assert goals(4) - goals(5) == pytest.approx(-1, abs=0.08)
@@ -146,9 +197,16 @@ def test_a_best_third_place_counts_toward_the_incentive(simulate):
 @pytest.mark.parametrize("model", ["pele", "elo", "bayes"])
 def test_without_adjustments_frequencies_agree_with_the_matrix(simulate, demo, model):
     table = simulate(FIXTURES, GROUP, OFF, show="matches", runs=400_000, model=model)
-    forecast = api.predict(table[["home_team", "away_team"]], neutral=True, model=model, lake=demo.root)
+    forecast = api.predict(
+        table[["home_team", "away_team"]], neutral=True, model=model, lake=demo.root
+    )
     slack = 0.012 if model == "bayes" else 0.003  # bayes draws strengths, where a forecast hedges
-    for column, tolerance in (("p_home", slack), ("p_draw", slack), ("xg_home", 7 * slack), ("xg_away", 7 * slack)):
+    for column, tolerance in (
+        ("p_home", slack),
+        ("p_draw", slack),
+        ("xg_home", 7 * slack),
+        ("xg_away", 7 * slack),
+    ):
         assert table[column].to_numpy() == pytest.approx(forecast[column].to_numpy(), abs=tolerance)
 
 
@@ -157,24 +215,35 @@ def test_a_knockout_agrees_with_predict_and_multipliers_favour_the_better_side(s
     final = f'[[rounds]]\nname = "final"\nmatches = [{{ home = "{best}", away = "{other}" }}]'
 
     def champion(*lines):
-        return simulate(*lines, runs=400_000).query("stage == 'champion' and team == @best").p.item()
+        return (
+            simulate(*lines, runs=400_000).query("stage == 'champion' and team == @best").p.item()
+        )
 
     assert best
-    expected = api.predict(best, other, neutral=True, knockout=True, lake=demo.root).p_home_advances[0]
+    expected = api.predict(
+        best, other, neutral=True, knockout=True, lake=demo.root
+    ).p_home_advances[0]
     assert champion(final, OFF) == pytest.approx(expected, abs=0.003)
     assert champion(final) > expected + 0.005 > champion("extra_time = false", final, OFF) + 0.005
 
 
 def test_a_hot_run_carries_a_result_forward(simulate):
     def next_win(adjustments):
-        return simulate(FIXTURES, GROUP, adjustments, results="a90b", show="matches", runs=200_000).p_home[2]
+        return simulate(
+            FIXTURES, GROUP, adjustments, results="a90b", show="matches", runs=200_000
+        ).p_home[2]
 
     assert next_win(OFF.replace("hot_ratings = false", "")) > next_win(OFF) + 0.01
 
 
 def test_venues_give_home_advantage_as_predict_does(simulate, demo):
     lines = ["home_and_away = true", '[groups]\nA = ["Bolivia", "Brazil", "Chile"]']
-    table = simulate(*lines, OFF.replace("altitude = false", "").replace("travel = false", ""), show="matches", runs=200_000)
+    table = simulate(
+        *lines,
+        OFF.replace("altitude = false", "").replace("travel = false", ""),
+        show="matches",
+        runs=200_000,
+    )
     assert len(set(zip(table.home_team, table.away_team, strict=True))) == 6
     forecast = api.predict(table[["home_team", "away_team"]], lake=demo.root)
     assert table.p_home.to_numpy() == pytest.approx(forecast.p_home.to_numpy(), abs=0.005)
@@ -182,28 +251,45 @@ def test_venues_give_home_advantage_as_predict_does(simulate, demo):
 
 def test_one_seed_gives_one_answer_on_any_number_of_threads(demo):
     with opened(demo.root) as source:
-        simulation = Simulation(source.tables, reference.TOURNAMENTS / "world-cup-2026.toml", "bayes")
+        simulation = Simulation(
+            source.tables, reference.TOURNAMENTS / "world-cup-2026.toml", "bayes"
+        )
         simulation.add(Extras())
-    one, three, other = (simulation.run(5001, seed, threads).stages() for seed, threads in ((7, 1), (7, 3), (8, 1)))
+    one, three, other = (
+        simulation.run(5001, seed, threads).stages() for seed, threads in ((7, 1), (7, 3), (8, 1))
+    )
     assert one == three != other
-    assert pd.DataFrame(one).groupby("stage", sort=False).p.sum().tolist() == pytest.approx([32, 16, 8, 4, 2, 1])
+    assert pd.DataFrame(one).groupby("stage", sort=False).p.sum().tolist() == pytest.approx(
+        [32, 16, 8, 4, 2, 1]
+    )
 
 
 def test_squads_and_absences(simulate, demo, tmp_path):
-    first, second = sql(demo, "SELECT team FROM rosters GROUP BY 1 HAVING count(*) = 23 ORDER BY sum(value_eur) DESC").team[:2]
+    first, second = sql(
+        demo,
+        "SELECT team FROM rosters GROUP BY 1 HAVING count(*) = 23 ORDER BY sum(value_eur) DESC",
+    ).team[:2]
     final = f'[[rounds]]\nname = "final"\nmatches = [{{ home = "{first}", away = "{second}" }}]'
-    players = sql(demo, "SELECT team, player, slot FROM rosters WHERE team IN (?, ?)", first, second)
+    players = sql(
+        demo, "SELECT team, player, slot FROM rosters WHERE team IN (?, ?)", first, second
+    )
     stars = players[(players.team == first) & players.slot.between(2, 7)]
 
     def chance(*lines, **frames):
         for name, rows in frames.items():
             rows.to_csv(tmp_path / f"{name}.csv", index=False)
-        table = simulate(final, *lines, runs=300_000, **{name: tmp_path / f"{name}.csv" for name in frames})
+        table = simulate(
+            final, *lines, runs=300_000, **{name: tmp_path / f"{name}.csv" for name in frames}
+        )
         return table[(table.team == first) & (table.stage == "champion")].p.item()
 
     base, without = chance(), chance(absences=stars)
     assert chance(squads=players) == base and without < base - 0.01
-    assert without + 0.003 < chance(absences=stars.assign(probability="50%", match="final")) < base - 0.003
+    assert (
+        without + 0.003
+        < chance(absences=stars.assign(probability="50%", match="final"))
+        < base - 0.003
+    )
     assert chance(squads=players.drop(stars.index)) < base - 0.01
     assert chance(OFF, absences=stars, squads=players.drop(stars.index)) == chance(OFF)
     with pytest.raises(PeleError, match=r"line 2: Unknown .* player 'Nobody'"):
@@ -220,7 +306,10 @@ def test_squads_and_absences(simulate, demo, tmp_path):
         (['competition = "Wrld Cup"', GROUP], "competition: Unknown"),
         ([GROUP.replace("Peru", "Peruu")], "groups, rounds: Unknown team 'Peruu'"),
         ([GROUP.replace("Peru", "JPN")], "Japan is entered twice"),
-        ([FIXTURES.replace('"Peru", away = "Japan"', '"Peru", away = "Chile"'), GROUP], "fixtures: Peru v Chile is listed 2"),
+        (
+            [FIXTURES.replace('"Peru", away = "Japan"', '"Peru", away = "Chile"'), GROUP],
+            "fixtures: Peru v Chile is listed 2",
+        ),
         ([GROUP, FINAL.replace("2A", "5A")], "5A is not a place"),
         ([GROUP, FINAL.replace("2A", "W9")], "W9 names no match"),
         ([GROUP, FINAL.replace("2A", "1A")], "1A is used twice"),
@@ -237,5 +326,9 @@ def test_the_third_place_table_must_be_whole(tmp_path):
     text = (reference.TOURNAMENTS / "euro-2024.toml").read_text(encoding="utf-8")
     with pytest.raises(PeleError, match="no row for groups ABCD"):
         definition.load(write(tmp_path / "euro.toml", text.replace('"ADBC", ', "")))
-    assert len(definition.load(reference.TOURNAMENTS / "world-cup-2026.toml").best_thirds.table) == 495
-    assert np.isin(["asian-cup-2027"], [path.stem for path in reference.TOURNAMENTS.iterdir()]).all()
+    assert (
+        len(definition.load(reference.TOURNAMENTS / "world-cup-2026.toml").best_thirds.table) == 495
+    )
+    assert np.isin(
+        ["asian-cup-2027"], [path.stem for path in reference.TOURNAMENTS.iterdir()]
+    ).all()

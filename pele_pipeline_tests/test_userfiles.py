@@ -51,7 +51,13 @@ def test_ordinary_ways_of_saving_read_the_same(tmp_path, data):
 
 def test_a_workbook_reads_the_same(tmp_path):
     book = openpyxl.Workbook()
-    for row in (["Fixtures"], [], ["Date", "Home", "Away", "Neutral"], [datetime(2027, 3, 25), *MEANT[0][1:]], MEANT[1]):
+    for row in (
+        ["Fixtures"],
+        [],
+        ["Date", "Home", "Away", "Neutral"],
+        [datetime(2027, 3, 25), *MEANT[0][1:]],
+        MEANT[1],
+    ):
         book.active.append(row)
     book.save(tmp_path / "fixtures.xlsx")
     assert read(tmp_path / "fixtures.xlsx") == MEANT
@@ -96,12 +102,17 @@ def test_any_text_gives_rows_or_a_clear_error(tmp_path_factory, text):
         assert all(row[1] and row[2] for row in rows)
 
 
-@pytest.mark.parametrize("text", ["8000000", "8,000,000", "8.000.000", "8 000 000", "€8,000,000.00", "8E+06", "8000000.0"])
+@pytest.mark.parametrize(
+    "text",
+    ["8000000", "8,000,000", "8.000.000", "8 000 000", "€8,000,000.00", "8E+06", "8000000.0"],
+)
 def test_amounts(text):
     assert cells.amount(text) == 8e6
 
 
-@pytest.mark.parametrize("prices", ["1.5 4 7", "1,5 4,0 7,0", "1/2 3/1 6/1", "-200 +300 +600", "-200 300 600"])
+@pytest.mark.parametrize(
+    "prices", ["1.5 4 7", "1,5 4,0 7,0", "1/2 3/1 6/1", "-200 +300 +600", "-200 300 600"]
+)
 def test_every_style_of_odds(prices):
     assert odds.decimal_odds(prices.split()) == pytest.approx((1.5, 4, 7))
 

@@ -1,7 +1,7 @@
 """Opens what there is to read, and carries an answer with the notes that must go with it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pele_pipeline.errors import PeleError
 from pele_pipeline.lake.layout import Lake
 from pele_pipeline.lake.reader import Columns, Tables, open_database, open_parts
+from pele_pipeline.lake.tables import TABLES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,6 +74,14 @@ class Source(NamedTuple):
         return IN_SAMPLE
 
 
+def _shipped_tables() -> AbstractContextManager[Tables]:
+    """The published tables, empty but for those that ship."""
+    empty: dict[str, list[Path]] = {
+        t.name: [] for t in TABLES.values() if t.published and not t.view
+    }
+    return open_parts(empty | {path.stem: [path] for path in SHIPPED.glob("*.parquet")}, copy=True)
+
+
 @contextmanager
 def opened(folder: Folder) -> Iterator[Source]:
     """The tables to answer from. Nothing stays open, so a notebook never blocks a refresh."""
@@ -80,8 +89,7 @@ def opened(folder: Folder) -> Iterator[Source]:
     shipped = not lake.database.exists()
     if shipped and lake.simulated:
         raise PeleError(f"The demo lake at {lake.root} is not built yet. Run `pele demo`.")
-    parts = {path.stem: [path] for path in SHIPPED.glob("*.parquet")}
-    with open_parts(parts, copy=True) if shipped else open_database(lake.database) as tables:
+    with _shipped_tables() if shipped else open_database(lake.database) as tables:
         ((as_of, latest, simulated, valued, stale),) = tables.rows(
             "SELECT as_of, latest_result, simulated, has_valuations, results_stale FROM about"
         )

@@ -30,7 +30,9 @@ def write(lake: Folder = None, folder: Path = SHIPPED) -> None:
         if source.lake.simulated:
             raise PeleError("Simulated ratings are never shipped. Build a lake from real sources.")
         for name, query in QUERIES.items():
-            store.write(folder / f"{name}.parquet", store.conform(TABLES[name], source.tables.frame(query)))
+            store.write(
+                folder / f"{name}.parquet", store.conform(TABLES[name], source.tables.frame(query))
+            )
 
 
 if __name__ == "__main__":

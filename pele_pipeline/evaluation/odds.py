@@ -34,13 +34,16 @@ def decimal_odds(texts: list[str]) -> tuple[float, ...]:
     """
     if any("/" in text or text.lower() in {"evs", "evens", "even"} for text in texts):
         return tuple(1 + _fraction(text) for text in texts)
-    prices = [cells.number(re.sub(r"^([+-]\d+),(\d{3})$", r"\1\2", text)) for text in texts]
+    try:
+        prices = [cells.number(re.sub(r"^([+-]\d+),(\d{3})$", r"\1\2", text)) for text in texts]
+    except ValueError as error:
+        raise ValueError(f"one {error}") from error
     if min(prices) < 0 or min(prices) >= 100:
         if min(map(abs, prices)) < 100:
-            raise ValueError("are not American odds, which are 100 or more either way")
+            raise ValueError("American odds are 100 or more either way")
         return tuple(1 + (price / 100 if price > 0 else -100 / price) for price in prices)
     if min(prices) < 1:
-        raise ValueError("are not decimal odds, which are 1 or more")
+        raise ValueError("decimal odds are 1 or more")
     return tuple(prices)
 
 
@@ -48,7 +51,7 @@ def _fraction(text: str) -> float:
     if text.lower() in {"evs", "evens", "even"}:
         return 1.0
     if not (found := re.fullmatch(r"(\d+) ?/ ?([1-9]\d*)", text)):
-        raise ValueError("mix fractions with another style")
+        raise ValueError("they mix fractions with another style")
     return int(found[1]) / int(found[2])
 
 
@@ -59,7 +62,7 @@ def _prices(row: reader.Row) -> tuple[float, ...] | None:
             return decimal_odds(texts)
         except ValueError as error:
             raise row.error(
-                f"the odds {', '.join(texts)} cannot be read: one {error}. Write 2.5, 3/2 or +150."
+                f"the odds {', '.join(texts)} cannot be read: {error}. Write 2.5, 3/2 or +150."
             ) from error
     return tuple(1 / max(chance, 1e-6) for chance in chances) if None not in chances else None
 

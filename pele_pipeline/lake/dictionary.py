@@ -15,10 +15,21 @@ def markdown() -> str:
     """The whole page."""
     lines = [_OPENING]
     for table in sorted(TABLES.values(), key=lambda table: (not table.published, table.name)):
-        where = " A view, in the database only." if table.view else "" if table.published else " Parquet only."
+        where = (
+            " A view, in the database only."
+            if table.view
+            else ""
+            if table.published
+            else " Parquet only."
+        )
         key = f" Key: `{table.key}`." if table.key else ""
-        lines += [f"## {table.name}\n\n{table.doc}{key}{where}\n", "| Column | Type | Meaning |\n|---|---|---|"]
-        lines += [f"| `{c.name}` | {c.type.lower()}{'?' * c.nullable} | {c.doc} |" for c in table.columns]
+        lines += [
+            f"## {table.name}\n\n{table.doc}{key}{where}\n",
+            "| Column | Type | Meaning |\n|---|---|---|",
+        ]
+        lines += [
+            f"| `{c.name}` | {c.type.lower()}{'?' * c.nullable} | {c.doc} |" for c in table.columns
+        ]
         lines.append("")
     return "\n".join(lines)
 

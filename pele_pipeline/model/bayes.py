@@ -18,7 +18,7 @@ class Worth(NamedTuple):
 
     gdp_stretch: float = 0.2  # of the GDP prior's distance from the average
     top_squad: float = 300.0  # one as dear as the month's benchmark, above the average team
-    squad_gdp: float = 0.3  # the share of the GDP prior that still tells once the squad is known
+    gdp_kept: float = 0.3  # the share of the GDP prior that still tells once the squad is known
     value_weight: float = 20.0  # per unit of log value
     depth_weight: float = 40.0
     age_weight: float = 0.0  # per year
@@ -32,7 +32,7 @@ _SPREAD = Free(0.5, positive=True)
 _FREE = {
     **dict.fromkeys(("drift_sd", "region_sd", "form_sd", "edge_sd", "tilt_sd"), _SPREAD),
     **dict.fromkeys(("reversion", "squad_reversion", "region_edge_rate"), _SPREAD),
-    **dict.fromkeys(("weak_drift", "gdp_stretch", "squad_gdp"), Free(0.3)),
+    **dict.fromkeys(("weak_drift", "gdp_stretch", "gdp_kept"), Free(0.3)),
     **dict.fromkeys(("value_weight", "depth_weight", "age_weight", "value_shift"), Free(30.0)),
     **dict.fromkeys(("travel_weight", "neutral_travel_weight", "altitude_weight"), Free(30.0)),
     **dict.fromkeys(("friendly_shrink", "qualifier_stretch", "goal_level"), Free(0.2)),
@@ -41,14 +41,7 @@ _FREE = {
     "home_drift": POSITIVE,
     "mismatch_goals": Free(0.5),
 }
-_BORROWED = {
-    *goals.MEANS,
-    *_FREE,
-    "home_start",
-    "altitude_convexity",
-    "personnel_tilt",
-    *goals.SHAPE,
-}
+_BORROWED = {*goals.MEANS, *goals.SHAPE, *_FREE, "home_start", "altitude_convexity"}
 
 
 def _prior_parts(
@@ -62,7 +55,7 @@ def _prior_parts(
     squad_pull = noise.squad_reversion * profiles.coverage
     rate = noise.reversion + squad_pull
     trust = squad_pull / rate
-    gdp_weight = (1 - trust) * (1 + worth.gdp_stretch) + trust * worth.squad_gdp
+    gdp_weight = (1 - trust) * (1 + worth.gdp_stretch) + trust * worth.gdp_kept
     value = worth.value_weight * profiles.log_value + worth.depth_weight * profiles.depth
     return {name: gdp_weight * points for name, points in gdp_parts.items()} | {
         "squad_value": trust * (worth.top_squad + value),

@@ -16,7 +16,8 @@ ANCHOR_SCORE = 1 / (1 + 10 ** (-ANCHOR_GAP / ELO_SCALE))
 TYPICAL_GOALS = 2.6
 PROVISIONAL_MATCHES = 100.0
 EXTRA_TIME_IMPORTANCE = 1.1
-STRONG_RATING, WEAK_RATING = 1700.0, 1200.0
+STRONG_RATING, WEAK_RATING = 1600.0, 1400.0
+LONG_HAUL_KM = 4000.0
 
 
 def travel_edge(match: Records, params: Params) -> Number:
@@ -25,7 +26,7 @@ def travel_edge(match: Records, params: Params) -> Number:
     weight = (
         away_from_home * params.travel_weight + (1 - away_from_home) * params.neutral_travel_weight
     )
-    return weight * np.log((1000 + match.away_km) / (1000 + match.home_km))
+    return weight * np.log((LONG_HAUL_KM + match.away_km) / (LONG_HAUL_KM + match.home_km))
 
 
 def altitude_edge(match: Records, params: Params) -> Number:
@@ -68,7 +69,7 @@ def expected_margin(gap: Number, params: Params) -> Number:
 
 def provisional_weight(experience: Number, params: Params) -> Number:
     """Extra weight for new teams' results, fading out by the hundredth match."""
-    return 1 + params.provisional_boost * np.maximum(0.0, 1 - experience / PROVISIONAL_MATCHES) ** 2
+    return 1 + params.provisional_boost * np.maximum(0.0, 1 - experience / PROVISIONAL_MATCHES)
 
 
 def importance(match: Records, mean_rating: Number) -> Number:

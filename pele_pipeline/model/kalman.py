@@ -11,19 +11,14 @@ import numpy as np
 from pele_pipeline.model import formulas
 from pele_pipeline.model.jit import helper, kernel
 from pele_pipeline.model.params import Params
-from pele_pipeline.model.records import OUTLOOK, STATE, YEAR, Array, History, Records, Replay, blank
+from pele_pipeline.model.records import (
+    OUTLOOK, STATE, YEAR, Array, History, Records, Replay, blank, layout,
+)  # fmt: skip
 from pele_pipeline.model.replay import end_of_day
 
 _OUTLIER_SDS = 6.0
-_LOG_STEP = (
-    1.0  # every result moves every team a little; an idle team is logged after this many points
-)
-_TEAM = np.dtype(
-    [
-        (name, "f8")
-        for name in "strength form form_var edge edge_var tactical tilt_var personnel logged".split()
-    ]
-)
+_LOG_STEP = 1.0  # every result moves every team; an idle one is logged after this many points
+_TEAM = layout("", "strength form form_var edge edge_var tactical tilt_var personnel logged")
 
 
 class Noise(NamedTuple):

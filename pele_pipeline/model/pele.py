@@ -11,7 +11,7 @@ from pele_pipeline.model.params import Params, Stored, unpack
 from pele_pipeline.model.records import Array, History, Replay
 from pele_pipeline.model.replay import Anchors, replay, without_pull
 
-PHASE2_K_RATIO = 1.05  # results count a little more when they have a pull to push against
+PHASE2_K_RATIO = 1.02  # results count a little more when they have a pull to push against
 VENUE = {
     "friendly_shrink": Free(0.2),
     "travel_weight": Free(30.0),
@@ -135,6 +135,6 @@ def phase1_parts(history: History, stored: Mapping[str, float]) -> dict[str, Arr
 def phase2_parts(history: History, stored: Mapping[str, float]) -> dict[str, Array]:
     """Each team's latest target, taken apart."""
     profiles, active = history.profiles[-1], history.active[-1]
-    parts = gdp_prior.parts(history.teams, profiles.log_gdp_share, stored)
-    parts |= squad_prior.parts(profiles, formulas.AVERAGE_RATING + sum(parts.values()), stored)
+    gdp_parts = gdp_prior.parts(history.teams, profiles.log_gdp_share, stored)
+    parts = squad_prior.parts(gdp_parts, profiles, stored)
     return {name: points - points[active].mean() for name, points in parts.items()}

@@ -7,11 +7,18 @@ import numpy as np
 from pele_pipeline.model import formulas
 from pele_pipeline.model.jit import helper, kernel
 from pele_pipeline.model.params import Params
-from pele_pipeline.model.records import OUTLOOK, STATE, Array, History, Records, Replay, blank
-
-_TEAM = np.dtype(
-    [(name, "f8") for name in ("rating", "since", "target", "tactical", "personnel", "home_edge")]
+from pele_pipeline.model.records import (
+    OUTLOOK,
+    STATE,
+    Array,
+    History,
+    Records,
+    Replay,
+    blank,
+    layout,
 )
+
+_TEAM = layout("", "rating since target tactical personnel home_edge")
 
 
 class Anchors(NamedTuple):

@@ -23,25 +23,32 @@ _VERSIONS = (
     np.eye(4),  # a term for each zone
     np.zeros((0, 4)),  # none
 )
-_RIDGE = 1.0  # in team-years; holds a term that the data cannot identify at zero
+# Ridges, in team-years. Age and clubs are known for few squads and would chase noise without
+# theirs, and a term that the data cannot identify stays at zero.
+_RIDGE, _AGE_RIDGE, _CLUB_RIDGE = 1.0, 1000.0, 400.0
 _SLOWEST = 1e-3  # the least reversion over the horizon that is taken as a pull
 
 
 def _design(profiles: Records, gdp_rating: Array) -> Array:
     """The squad's terms, each scaled by coverage: an unknown squad leaves the GDP prior be."""
+    # What the roster would be worth were its empty slots like the filled ones.
+    full_value = profiles.log_value - np.log(np.maximum(profiles.coverage, 1e-9))
     columns = (
-        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, profiles.log_value - np.log(np.maximum(profiles.coverage, 1e-9)),
-        profiles.age, profiles.home_share, profiles.uefa_share, profiles.americas_share,
-        profiles.asia_share, profiles.africa_share,
+        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, full_value, profiles.age,
+        profiles.home_share, profiles.uefa_share, profiles.americas_share, profiles.asia_share,
+        profiles.africa_share,
     )  # fmt: skip
     return np.stack(columns, axis=-1) * profiles.coverage[..., None]
 
 
-def parts(profiles: Records, gdp_rating: Array, stored: Mapping[str, float]) -> dict[str, Array]:
-    """The points that a squad's value, age and clubs each add to the GDP prior."""
-    points = _design(profiles, gdp_rating) * [stored.get(term, 0.0) for term in TERMS]
-    return {
-        "squad_value": points[..., :3].sum(axis=-1),
+def parts(
+    gdp_parts: dict[str, Array], profiles: Records, stored: Mapping[str, float]
+) -> dict[str, Array]:
+    """The points that each part of the prior adds to 1500. A known squad displaces much of GDP's."""
+    points = _design(profiles, np.zeros(profiles.shape)) * [stored[term] for term in TERMS]
+    kept = 1 + stored["squad_gdp"] / 100 * profiles.coverage
+    return {name: kept * part for name, part in gdp_parts.items()} | {
+        "squad_value": points[..., 0] + points[..., 2],
         "squad_age": points[..., 3],
         "squad_clubs": points[..., 4:].sum(axis=-1),
     }
@@ -50,7 +57,8 @@ def parts(profiles: Records, gdp_rating: Array, stored: Mapping[str, float]) -> 
 def anchors(history: History, stored: Mapping[str, float]) -> Anchors:
     """Phase 2's anchors."""
     gdp_rating = gdp_prior.prior(history.teams, history.profiles.log_gdp_share, stored)
-    prior = gdp_rating + sum(parts(history.profiles, gdp_rating, stored).values())
+    points = parts({"gdp": gdp_rating - AVERAGE_RATING}, history.profiles, stored)
+    prior = AVERAGE_RATING + np.sum(list(points.values()), axis=0)
     has_squads = history.profiles.coverage.any(axis=1)
     per_year = np.where(has_squads, stored["squad_pull_per_year"], stored["gdp_pull_per_year"])
     banked = (history.period_start == SQUAD_ERA_START) * -np.expm1(-STEP_YEARS * per_year)
@@ -116,7 +124,9 @@ def _version(columns: Array, zones: Array) -> Array:
 
 
 def _regress(design: Array, outcome: Array) -> Array:
-    return np.linalg.solve(design.T @ design + _RIDGE * np.eye(design.shape[1]), design.T @ outcome)
+    """Ridge regression on the reversion and then, as far as they are given, `TERMS`."""
+    ridges = [*[_RIDGE] * 4, _AGE_RIDGE, *[_CLUB_RIDGE] * 5][: design.shape[1]]
+    return np.linalg.solve(design.T @ design + np.diag(ridges), design.T @ outcome)
 
 
 def _per_year(reversion: float) -> float:
