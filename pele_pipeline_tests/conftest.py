@@ -99,7 +99,7 @@ def browser():
 
 @pytest.fixture
 def server():
-    """A loopback server. It gives `server.replies` in turn, the last for ever, and logs requests."""
+    """A loopback server: gives `server.replies` in turn, the last for ever, and logs requests."""
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):

@@ -1,6 +1,7 @@
 """The command line and the Python API."""
 
 import json
+import re
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -86,8 +87,10 @@ def test_the_venue_says_who_is_at_home(demo):
 def test_a_past_forecast_is_the_one_made_on_its_eve(demo, model):
     rows = sql(
         demo,
-        "SELECT date, home_team, away_team, tournament, city, country, neutral, p_home FROM eligible_matches "
-        "JOIN match_ratings USING (match_id) WHERE model = ? AND year(date) = 2015 AND day(date) > 1",
+        "SELECT date, home_team, away_team, tournament, city, country, neutral, p_home "
+        "FROM eligible_matches "
+        "JOIN match_ratings USING (match_id) "
+        "WHERE model = ? AND year(date) = 2015 AND day(date) > 1",
         model,
     )
     again = api.predict(rows.drop(columns="p_home"), model=model, lake=demo.root)
@@ -128,8 +131,6 @@ def test_predict_shows_both_models_and_takes_a_file(demo, tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_failure_is_a_sentence(demo, arguments, message):
-    import re
-
     done = pele(demo, *arguments, code=1)
     assert re.search(message, done.stderr) and not done.stdout
 
@@ -174,7 +175,9 @@ def test_every_published_table_is_as_declared_and_commented(demo):
 def test_the_round_robin_is_a_weighted_mean_of_predictions(demo):
     weights = sql(
         demo,
-        "SELECT team, sum(stakes) AS w FROM (SELECT unnest([home_team, away_team]) AS team, stakes FROM eligible_matches) JOIN teams USING (team) WHERE active AND team != 'Peru' GROUP BY 1",
+        "SELECT team, sum(stakes) AS w "
+        "FROM (SELECT unnest([home_team, away_team]) AS team, stakes FROM eligible_matches) "
+        "JOIN teams USING (team) WHERE active AND team != 'Peru' GROUP BY 1",
     )
     lines = api.predict(
         pd.DataFrame({"home": "Peru", "away": weights.team}), neutral=True, lake=demo.root

@@ -22,8 +22,8 @@ def serving(command, lake, **extra):
     """Run a Dagster UI in a process group of its own, and yield its address."""
     port = free_port()
     process = subprocess.Popen(
-        [*command, "--port", str(port)], cwd=ROOT, env=environment(lake, **extra), start_new_session=True,
-        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        [*command, "--port", str(port)], cwd=ROOT, env=environment(lake, **extra),
+        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
     )  # fmt: skip
     address = f"http://127.0.0.1:{port}"
 

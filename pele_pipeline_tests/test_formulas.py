@@ -94,7 +94,7 @@ def test_without_dispersion_or_correlation_outcomes_are_skellam():
 def test_a_matrix_is_a_distribution_that_the_fit_agrees_with(gap, tempo, params, home, away):
     (matrix,) = scores.score_matrix(line(gap, tempo), params)
     assert matrix.min() >= 0 and matrix.sum() == pytest.approx(1)
-    assert matrix.T == pytest.approx(scores.score_matrix(line(-gap, tempo), params)[0], abs=1e-9)
+    assert pytest.approx(scores.score_matrix(line(-gap, tempo), params)[0], abs=1e-9) == matrix.T
     home, away = min(home, 15), min(away, 15)
     cell, outcome = scores.chances_of(line(gap, tempo), np.array([home]), np.array([away]), params)
     assert cell[0] == pytest.approx(matrix[home, away])
@@ -132,7 +132,7 @@ def test_any_roster_keeps_the_rules(lines):
 
 
 def test_roster_value_by_hand():
-    # Eight strikers worth 10, then plenty of everyone else worth 1: four start, three sit, one is out.
+    # Eight strikers worth 10, then many others worth 1: four start, three sit, one is out.
     lines = np.array([3] * 8 + [0, 1, 2] * 10)
     value, coverage = roster.roster_value(np.array([10.0] * 8 + [1.0] * 30), lines)
     bench = np.linspace(0.9, 0.1, 12)

@@ -1,12 +1,14 @@
 """The models, on a simulated history whose truth is known."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from pele_pipeline import api
 from pele_pipeline.demo import world
-from pele_pipeline.model import formulas, squad_prior
+from pele_pipeline.model import formulas, scores, squad_prior
 from pele_pipeline.model.params import Params, unpack
 from pele_pipeline.model.records import SQUAD_ERA_START
 from pele_pipeline.model.registry import MODELS
@@ -35,7 +37,8 @@ def test_the_fit_recovers_strengths_and_home_advantage(demo, truth, model, least
     assert np.polyfit(rows.rating, true, 1)[0] == pytest.approx(1, abs=0.15)
     at_home = sql(
         demo,
-        "SELECT avg(gap - home_rating + away_rating) AS points FROM match_ratings JOIN eligible_matches "
+        "SELECT avg(gap - home_rating + away_rating) AS points FROM match_ratings "
+        "JOIN eligible_matches "
         "USING (match_id) WHERE model = ? AND NOT neutral AND year(date) > 2000",
         model,
     )
@@ -73,11 +76,10 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
     replay = MODELS["pele"].replay(history, fitted)
     first = int(np.searchsorted(history.period_start, SQUAD_ERA_START)) - 1
     ratings, active = replay.period_ratings[first].copy(), history.active[first]
-    checked = 0
+    checked, pull, target = 0, 0.0, ratings
     for day in range(history.period_start[first], SQUAD_ERA_START + 300):
         period = np.searchsorted(history.period_start, day, side="right") - 1
-        if day > history.period_start[first]:
-            ratings += -np.expm1(-pull) * (target - ratings)  # noqa: F821
+        ratings += -np.expm1(-pull) * (target - ratings)
         pull = anchors.pull[period]
         target = (
             anchors.prior[period] - anchors.prior[period][active].mean() + ratings[active].mean()
@@ -109,8 +111,6 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
 
 @pytest.mark.parametrize("model", ["pele", "bayes"])
 def test_200_points_are_worth_about_076(demo, model):
-    from pele_pipeline.model import scores
-
     line = scores.Line(np.array([200.0]), np.log([2.5]))
     prices = scores.price(line, unpack(Params, parameters(demo, model)), scores.OUTCOMES)
     assert prices["p_home"][0] + prices["p_draw"][0] / 2 == pytest.approx(0.76, abs=0.02)
@@ -119,7 +119,8 @@ def test_200_points_are_worth_about_076(demo, model):
 def test_a_rating_is_the_sum_of_its_parts(demo):
     rows = sql(
         demo,
-        "SELECT sum(points) - rating AS rest FROM rating_parts JOIN ratings USING (model, team) GROUP BY model, team, rating",
+        "SELECT sum(points) - rating AS rest FROM rating_parts JOIN ratings USING (model, team) "
+        "GROUP BY model, team, rating",
     )
     assert len(rows) == 4 * 211 and rows.rest.abs().max() < 1e-6
 
@@ -152,10 +153,8 @@ def test_nothing_from_the_future_reaches_the_backtest(demo, lake):
 
 
 def test_an_earlier_as_of_gives_the_same_history(demo, lake):
-    from datetime import date
-
     refresh(lake, "run_day", as_of=date(2011, 6, 17))
-    query = "FROM rating_history WHERE date BETWEEN '2010-12-25' AND '2011-06-17' ORDER BY model, date, team"
+    query = "FROM rating_history WHERE date BETWEEN '2010-12-25' AND '2011-06-17' ORDER BY ALL"
     pd.testing.assert_frame_equal(sql(demo, query), sql(lake, query), rtol=1e-9)
     assert (
         str(sql(lake, "SELECT max(date) AS day FROM rating_history").day[0].date()) == "2011-06-17"
@@ -184,7 +183,8 @@ def test_ratings_stay_sane_when_valuations_stop(demo, lake):
     refresh(lake, "valuations", accept=("valuations",))
     held = sql(
         lake,
-        "SELECT max(values_date) AS day, avg(coverage) AS coverage FROM squads WHERE date = (SELECT max(date) FROM squads)",
+        "SELECT max(values_date) AS day, avg(coverage) AS coverage FROM squads "
+        "WHERE date = (SELECT max(date) FROM squads)",
     )
     assert 0 < (held.day[0] - stopped).days < 200 and held.coverage[0] > 0.4
     for model in ("pele", "bayes"):

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 from datetime import date, timedelta
@@ -19,8 +20,18 @@ from pele_pipeline.lake import store
 from pele_pipeline.lake.layout import Lake
 from pele_pipeline.lake.tables import TABLES
 from pele_pipeline_tests.support import (
-    PELE, editing, environment, free_port, pele, refresh, sql, stored, table_of, wait_for, write,
-)  # fmt: skip
+    PELE,
+    editing,
+    environment,
+    free_port,
+    pele,
+    refresh,
+    sql,
+    stored,
+    table_of,
+    wait_for,
+    write,
+)
 
 CORRECTIONS = "action,date,home_team,away_team,home_score,away_score,tournament,reason"
 RATINGS = "SELECT model, team, rating FROM ratings ORDER BY ALL"
@@ -44,10 +55,11 @@ def test_corrections_change_add_and_drop_without_downloading_or_refitting(demo, 
     write(
         lake.inputs / "corrections.csv",
         CORRECTIONS,
-        f"change,{changed.date},{changed.away_team},{changed.home_team},9,0,,typed the other way round",
+        f"change,{changed.date},{changed.away_team},{changed.home_team},9,0,,sides swapped",
         f"Drop,{dropped.date},{dropped.home_team},{dropped.away_team},,,,never played",
         "add,2020-02-02,peru,CHI,3,3,Friendly,missing",
-        f"change,{agreed.date},{agreed.home_team},{agreed.away_team},{agreed.home_score},{agreed.away_score},,fixed since",
+        f"change,{agreed.date},{agreed.home_team},{agreed.away_team},"
+        f"{agreed.home_score},{agreed.away_score},,fixed since",
         "change,1999-09-09,Peru,Fiji,1,0,,no such match",
     )
     lake.mirror.rename(lake.root / "gone")
@@ -171,8 +183,6 @@ def test_simulated_data_cannot_enter_a_real_lake(demo, tmp_path, monkeypatch):
 
 
 def test_without_valuations_the_gdp_prior_serves_and_every_output_says_so(demo, tmp_path):
-    import shutil
-
     lake = Lake(tmp_path / "bare")
     lake.create(simulated=True)
     shutil.copytree(

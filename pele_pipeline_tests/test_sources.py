@@ -24,7 +24,8 @@ from pele_pipeline_tests.support import free_port
 
 HEADER = ",".join(martj42.RESULT_COLUMNS)
 ROWS = [
-    f"{1800 + n // 2}-0{1 + n % 2}-05,{'China' if n % 3 else 'Peru'},Chile,1,0,Friendly,Lima,Peru,FALSE"
+    f"{1800 + n // 2}-0{1 + n % 2}-05,{'China' if n % 3 else 'Peru'},Chile,"
+    "1,0,Friendly,Lima,Peru,FALSE"
     for n in range(400)
 ]
 
@@ -158,16 +159,20 @@ def test_a_bad_row_is_set_aside_alone(row, reason):
 
 
 def test_bad_valuations_are_set_aside_with_their_lines():
-    text = "player_id,date,market_value_in_eur,player_club_domestic_competition_id\n1,2020-01-01,5,\n2,oops\n3,2020-13-01,5,\n4,2020-01-01,,L1\n5,2020-01-01,7,L1\n"
+    text = "player_id,date,market_value_in_eur,player_club_domestic_competition_id\n"
+    text += "1,2020-01-01,5,\n2,oops\n3,2020-13-01,5,\n4,2020-01-01,,L1\n5,2020-01-01,7,L1\n"
     rows, rejected = transfermarkt.parse_valuations(gzip.compress(text.encode()))
     assert list(rows.player_id) == [1, 5] and sorted(row.line for row in rejected) == [3, 4, 5]
 
 
 def test_affiliation_years_are_found_by_heading():
-    page = """<meta charset="utf-8"><table><tr><th>Year</th><th>Winner</th></tr><tr><td>1999</td><td>Fiji</td></tr></table>
-    <table><tr><th>Code</th><th>Association</th><th colspan=2>National teams</th><th>Founded</th><th>%s</th></tr>
+    page = """<meta charset="utf-8"><table><tr><th>Year</th><th>Winner</th></tr>
+    <tr><td>1999</td><td>Fiji</td></tr></table>
+    <table><tr><th>Code</th><th>Association</th><th colspan=2>National teams</th>
+    <th>Founded</th><th>%s</th></tr>
     <tr><th colspan=6>Union founded 1975</th></tr>
-    <tr><td>PER</td><td><a>Peru</a><sup>[a]</sup></td><td>M</td><td>W</td><td rowspan=2>1922</td><td>1924<sup>[1999]</sup></td></tr>
+    <tr><td>PER</td><td><a>Peru</a><sup>[a]</sup></td><td>M</td><td>W</td>
+    <td rowspan=2>1922</td><td>1924<sup>[1999]</sup></td></tr>
     <tr><td>BOL</td><td>Bolivia</td><td>M</td><td>W</td><td>1966</td></tr>
     <tr><td>TUV</td><td>Tuvalu</td><td>M</td><td>W</td><td>1979</td><td>—</td></tr></table>"""
     for heading in ("FIFA<br>affiliation", "Joined FIFA"):

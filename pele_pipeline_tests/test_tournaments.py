@@ -3,7 +3,6 @@
 import itertools
 import json
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -51,7 +50,8 @@ def order_of(table):
 
 
 def test_criteria_line_up_with_their_codes():
-    codes = "POINTS HEAD_POINTS HEAD_DIFFERENCE HEAD_GOALS HEAD_AWAY_GOALS REAPPLY DIFFERENCE GOALS AWAY_GOALS WINS SHOOTOUT CONDUCT RANKING LOTS"
+    codes = """POINTS HEAD_POINTS HEAD_DIFFERENCE HEAD_GOALS HEAD_AWAY_GOALS REAPPLY DIFFERENCE
+        GOALS AWAY_GOALS WINS SHOOTOUT CONDUCT RANKING LOTS"""
     assert [getattr(tiebreak, code) for code in codes.split()] == list(
         range(len(definition.CRITERIA))
     )
@@ -62,8 +62,8 @@ def test_criteria_line_up_with_their_codes():
     ("criteria", "results", "order"),
     [
         # a and b have six points: b has the goal difference, but a won their match
-        (FULL, "a10b c10d a01c b50d a10d b50c", "abcd"[:0] + "abcd"),
-        (["points", "goal_difference"], "a10b c01d a01c b50d a10d b50c", "badc"),
+        (FULL, "a10b c01d a01c b50d a10d b40c", "abdc"),
+        (["points", "goal_difference"], "a10b c01d a01c b50d a10d b40c", "bacd"),
         # a circle of three, split by goal difference among them, though c thrashed d
         (FULL, "a30b c90d a01c b10d a10d b10c", "acbd"),
         # level on that too, so by goals among them
@@ -74,8 +74,6 @@ def test_criteria_line_up_with_their_codes():
         # a and b drew, so it goes to goal difference, and then to goals
         (FULL, "a11b c10d a10c b20d a10d b10c", "bacd"),
         (FULL, "a11b c10d a32c b10d a10d b10c", "abcd"),
-        # three points each: a by three draws, b by a win
-        (["points", "wins", "goal_difference"], "a00b c00d a00c b01d a00d b00c", "dacb"[:0] + "d"),
         (["points", "away_goals"], "a12b c10d a10c b01d a10d b10c", "badc"),
         ([*FULL, "ranking"], "a00b c00d a00c b00d a00d b00c", "cadb"),
     ],
@@ -91,28 +89,20 @@ def test_each_tiebreak_step(simulate, criteria, results, order):
         show="groups",
         runs=200,
     )
-    assert order_of(table).startswith(order)
+    assert order_of(table) == order
 
 
-def test_wins_break_a_tie_on_points(simulate):
-    # a has three draws and b one win; a's goal difference is the better
-    table = simulate(
-        'tiebreak = ["points", "wins"]',
-        FIXTURES,
-        GROUP,
-        results="a00b c50d a00c b00d a00d b00c",
-        show="groups",
-    )
-    assert order_of(table) == "cd"  # a and b: three draws each, so lots
-    assert table.query("team == 'Peru' and position == 2").p.item() == pytest.approx(0.5, abs=0.02)
-    table = simulate(
-        'tiebreak = ["points", "wins", "goal_difference"]',
-        FIXTURES,
-        GROUP,
-        results="a11b c10d a11c b05d a09d b11c",
-        show="groups",
-    )
-    assert order_of(table) == "dcba"
+@pytest.mark.parametrize(("step", "order"), [('"wins", ', "cdba"), ("", "cdab")])
+def test_wins_break_a_tie_on_points(simulate, step, order):
+    # a, b and d have six points: a by six draws, the others with a win
+    results = "a00b b00a a00c c00a a00d d00a b10c c50b b00d d50b c10d d01c"
+    lines = [f'tiebreak = ["points", {step}"goal_difference"]', "home_and_away = true", GROUP]
+    assert order_of(simulate(*lines, results=results, show="groups", runs=200)) == order
+
+
+def test_lots_part_teams_that_nothing_else_does(simulate):
+    table = simulate(FIXTURES, GROUP, results="a00b c00d a00c b00d a00d b00c", show="groups")
+    assert table.p.tolist() == pytest.approx([0.25] * 16, abs=0.015)
 
 
 def test_conduct_from_real_or_simulated_bookings(simulate, tmp_path):
@@ -170,11 +160,13 @@ def test_last_matchday_incentives(simulate, results, change):
 def test_a_best_third_place_counts_toward_the_incentive(simulate):
     lines = [
         FIXTURES[:-1] + ", " + ", ".join(
-            f'{{ home = "{h}", away = "{a}" }}' for h, a in itertools.combinations(["Mali", "Iran", "Fiji"], 2)
+            f'{{ home = "{h}", away = "{a}" }}'
+            for h, a in itertools.combinations(["Mali", "Iran", "Fiji"], 2)
         ) + "]",
         GROUP, 'B = ["Mali", "Iran", "Fiji"]',
         '[best_thirds]\nopponents = ["1A"]\ntable = ["A", "B"]\nsafe_points = %d',
-        '[[rounds]]\nname = "semi"\nmatches = [{ number = 20, home = "1A", away = "3AB" }, { number = 21, home = "2A", away = "1B" }]',
+        '[[rounds]]\nname = "semi"\nmatches = [{ number = 20, home = "1A", away = "3AB" }, '
+        '{ number = 21, home = "2A", away = "1B" }]',
         '[[rounds]]\nname = "final"\nmatches = [{ home = "W20", away = "W21" }]',
         OFF.replace("incentives = false", ""),
     ]  # fmt: skip
@@ -185,7 +177,7 @@ def test_a_best_third_place_counts_toward_the_incentive(simulate):
         text = "\n".join(lines) % safe_points
         match = simulate(
             text,
-            results="a10b c10d a01c b01d"[:0] + "a10b c01d a01c b10d",
+            results="a10b c01d a01c b10d",
             show="matches",
             runs=60_000,
         ).iloc[4]
@@ -215,11 +207,8 @@ def test_a_knockout_agrees_with_predict_and_multipliers_favour_the_better_side(s
     final = f'[[rounds]]\nname = "final"\nmatches = [{{ home = "{best}", away = "{other}" }}]'
 
     def champion(*lines):
-        return (
-            simulate(*lines, runs=400_000).query("stage == 'champion' and team == @best").p.item()
-        )
+        return simulate(*lines, runs=400_000).set_index(["stage", "team"]).p["champion", best]
 
-    assert best
     expected = api.predict(
         best, other, neutral=True, knockout=True, lake=demo.root
     ).p_home_advances[0]
@@ -329,6 +318,3 @@ def test_the_third_place_table_must_be_whole(tmp_path):
     assert (
         len(definition.load(reference.TOURNAMENTS / "world-cup-2026.toml").best_thirds.table) == 495
     )
-    assert np.isin(
-        ["asian-cup-2027"], [path.stem for path in reference.TOURNAMENTS.iterdir()]
-    ).all()

@@ -95,7 +95,8 @@ def opened(folder: Folder) -> Iterator[Source]:
         )
         notes = {
             SIMULATED: simulated,
-            f"Using the ratings shipped with the package, as of {as_of}. `pele refresh` updates them.": shipped,
+            f"Using the ratings shipped with the package, as of {as_of}.": shipped,
+            "`pele refresh` brings them up to date.": shipped,
             f"As of {as_of}, with results to {latest}.": not shipped,
             NO_VALUATIONS: not valued,
             STALE_RESULTS: stale,

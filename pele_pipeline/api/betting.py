@@ -30,7 +30,8 @@ def _best_model(source: Source) -> str:
 def _stored(source: Source, quotes: dict[int, Quote], table: str, goals: str, model: str) -> Priced:
     """The quotes that a table of forecasts holds, turned the way that the file has them."""
     rows = source.tables.rows(
-        f"SELECT date, home_team, away_team, p_home, p_draw, p_away, {goals} FROM {table} WHERE model = ?",
+        f"SELECT date, home_team, away_team, p_home, p_draw, p_away, {goals} FROM {table} "
+        "WHERE model = ?",
         model,
     )
     index, priced = MatchIndex(row[:3] for row in rows), {}
@@ -43,7 +44,7 @@ def _stored(source: Source, quotes: dict[int, Quote], table: str, goals: str, mo
 
 
 def _priced(source: Source, quotes: list[Quote], model: str) -> Priced:
-    """Past matches from the back-test; others as listed fixtures, or else as the file describes them."""
+    """Past matches from the back-test; others as listed fixtures, or else as the file has them."""
     past = {n: quote for n, quote in enumerate(quotes) if quote.row["date"] <= source.as_of}
     priced = _stored(source, past, "backtest_forecasts", "home_score_90, away_score_90", model)
     coming = {
@@ -94,8 +95,8 @@ def value(path: Path, model: str | None, kelly: float, lake: Folder) -> Answer:
     if stake[played].any():
         rate, margin = staking.return_on_stakes(stake[played], price[played], won[played])
         notes.append(
-            f"Out of sample, these {np.count_nonzero(stake[played]):,} bets returned {rate:+.1%} of "
-            f"their stakes (95% interval {rate - margin:+.1%} to {rate + margin:+.1%})."
+            f"Out of sample, these {np.count_nonzero(stake[played]):,} bets returned {rate:+.1%} "
+            f"of their stakes (95% interval {rate - margin:+.1%} to {rate + margin:+.1%})."
         )
     columns = {
         "model": [model] * price.size,
@@ -109,6 +110,6 @@ def value(path: Path, model: str | None, kelly: float, lake: Folder) -> Answer:
         "edge": (chance - market).ravel(),
         "expected_value": (chance * price - 1).ravel(),
         "stake": stake.ravel(),
-        "won": np.where(played[:, None], won, None).ravel().tolist(),  # type: ignore[call-overload]
+        "won": np.ma.array(won.ravel(), mask=~played.repeat(3)).tolist(),
     }
     return source.answer(columns, *notes, "This is not betting advice.")

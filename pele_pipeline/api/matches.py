@@ -47,13 +47,12 @@ class Prediction(NamedTuple):
 
 def from_rows(rows: Sequence[reader.Row]) -> tuple[list[Fixture], Blame]:
     """The fixtures in a user's rows, and how to point at one."""
-    return [Fixture(*map(row.values.get, Fixture._fields)) for row in rows], lambda n: rows[
-        n
-    ].blamed()  # type: ignore[arg-type]
+    fixtures = [Fixture._make(map(row.values.get, Fixture._fields)) for row in rows]
+    return fixtures, lambda n: rows[n].blamed()
 
 
 def requested(first: Any, away: str | None, setting: Fixture) -> tuple[list[Fixture], Blame]:
-    """The fixtures meant by two teams, a file or a DataFrame, with `setting` filling their blanks."""
+    """The fixtures meant by two teams, a file or a DataFrame. `setting` fills their blanks."""
     if away is not None:
         return [setting._replace(home_team=first, away_team=away)], lambda _: nullcontext()
     if isinstance(first, str | Path):

@@ -19,8 +19,11 @@ def ratings(date: Day, top: int | None, model: str, lake: Folder) -> Answer:
         model = catalogue.require_model(source.tables, model)
         note = source.past(day)
         if day is None or day >= source.as_of:
-            query = "SELECT rank, team, rating, tilt, sd, change_1y FROM ratings WHERE model = ? ORDER BY rank"
-            columns = source.tables.columns(query, model)
+            columns = source.tables.columns(
+                "SELECT rank, team, rating, tilt, sd, change_1y FROM ratings WHERE model = ? "
+                "ORDER BY rank",
+                model,
+            )
             note = (
                 f"There is nothing later, so this is the table of {source.as_of}."
                 if day and day > source.as_of
@@ -42,7 +45,8 @@ def history(team: str, model: str, lake: Folder) -> Answer:
         source.require_lake("Rating history")
         names = catalogue.team_names(source.tables)
         rows = source.tables.arrays(
-            "SELECT date, team, rating, tilt, sd FROM rating_history WHERE model = ? AND team = ? ORDER BY date",
+            "SELECT date, team, rating, tilt, sd FROM rating_history "
+            "WHERE model = ? AND team = ? ORDER BY date",
             catalogue.require_model(source.tables, model),
             names.current(team),
         )

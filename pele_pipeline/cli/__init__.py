@@ -51,6 +51,6 @@ def main() -> None:
         elif isinstance(error, OSError):
             message = f"{error}. Check the path, its permissions and the disk's free space."
         else:
-            message = f"{type(error).__name__}: {error}. Check the disk's free space; PELE_DEBUG=1 shows more."
+            message = f"{type(error).__name__}: {error}. Run it with PELE_DEBUG=1 to see where."
         output.note(f"Error: {message}")
         sys.exit(1)

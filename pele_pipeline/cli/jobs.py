@@ -14,7 +14,8 @@ from pele_pipeline.lake.layout import Lake
 
 _BACKTEST_VIEWS = {
     "ablations": "SELECT without, rps, rps_diff, rps_se, score_log_loss_diff FROM ablations",
-    "rates": "SELECT * EXCLUDE band FROM backtest_calibration WHERE event NOT IN ('outcome', 'favourite')",
+    "rates": "SELECT * EXCLUDE band FROM backtest_calibration "
+    "WHERE event NOT IN ('outcome', 'favourite')",
     "favourites": "FROM world_cup_favourites",
 } | {
     split: f"SELECT * EXCLUDE split FROM backtest_scores WHERE split = '{split}'"

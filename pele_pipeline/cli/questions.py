@@ -177,7 +177,8 @@ def explain(
     else:
         titles = (
             "Today", "The rating taken apart: the prior's parts, then what results add",
-            "The 23-man roster", f"The matches that moved it most, in the last {teams.RECENT_YEARS} years",
+            "The 23-man roster",
+            f"The matches that moved it most, in the last {teams.RECENT_YEARS} years",
         )  # fmt: skip
         for title, section in zip(titles, sections.values(), strict=True):
             if filled := {

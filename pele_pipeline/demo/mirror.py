@@ -116,7 +116,8 @@ def _places() -> bytes:
     homes = pd.DataFrame(reference.teams().values())
     places = homes.assign(
         city=homes.home_city, other_names="", country_code=homes.countries.str[0].str[:2],
-        admin_code=homes.countries.str[0].str[3:], population=100_000, elevation="", dem=homes.altitude_m,
+        admin_code=homes.countries.str[0].str[3:], population=100_000, elevation="",
+        dem=homes.altitude_m,
     )  # fmt: skip
     columns = pd.DataFrame(
         {i: places[geonames.COLUMNS[i]] if i in geonames.COLUMNS else "" for i in range(19)}

@@ -18,7 +18,8 @@ DRIFT_SD, REVERSION = 25.0, 0.05  # of true strength, per year
 GOALS_PER_SIDE = 1.25
 LOG_GOALS_PER_POINT = 0.00225  # makes 200 points worth about 0.76
 _TOURNAMENTS = {
-    "Friendly": 0.4, "FIFA World Cup qualification": 0.3, "UEFA Nations League": 0.2, "King's Cup": 0.1,
+    "Friendly": 0.4, "FIFA World Cup qualification": 0.3, "UEFA Nations League": 0.2,
+    "King's Cup": 0.1,
 }  # fmt: skip
 _CAREER_YEARS, _VALUATIONS_PER_YEAR = 12, 2
 

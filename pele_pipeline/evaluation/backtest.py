@@ -24,8 +24,9 @@ def fit_before(history: History, day: int) -> dict[str, Stored]:
     past = history.before(day)
     if not FEWEST_TO_FIT <= len(past.matches) < len(history.matches):
         raise PeleError(
-            f"A back-test needs {FEWEST_TO_FIT:,} rated matches before its start and one after; this "
-            f"start has {len(past.matches):,} of {len(history.matches):,} before it. Change --from."
+            f"A back-test needs {FEWEST_TO_FIT:,} rated matches before its start and one after; "
+            f"this one has {len(past.matches):,} of {len(history.matches):,} before it. "
+            "Change --from."
         )
     fitted: dict[str, Stored] = {}
     for name, model in MODELS.items():

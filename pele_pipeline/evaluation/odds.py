@@ -99,7 +99,7 @@ def read(
             )
     if not quotes:
         raise PeleError(
-            f"{path} has no usable row ({'; '.join(skipped) or 'it is empty'}). Give date, home_team, "
-            "away_team, and odds_home, odds_draw, odds_away (or p_home, p_draw, p_away)."
+            f"{path} has no usable row ({'; '.join(skipped) or 'it is empty'}). Give date, "
+            "home_team, away_team, odds_home, odds_draw and odds_away (or p_home, p_draw, p_away)."
         )
     return quotes, skipped

@@ -11,7 +11,7 @@ def kelly_stake(chance: Array, odds: Array, fraction: float) -> Array:
 
 
 def return_on_stakes(stakes: Array, odds: Array, won: Array) -> tuple[float, float]:
-    """Profit per unit staked, and half its 95% interval. Each row is a match, whose bets are linked."""
+    """Profit per unit staked, and half its 95% interval. A row is one match's linked bets."""
     staked, profit = stakes.sum(axis=1), (stakes * (won * odds - 1)).sum(axis=1)
     rate = profit.sum() / staked.sum()
     return float(rate), float(1.96 * np.sqrt(((profit - rate * staked) ** 2).sum()) / staked.sum())

@@ -95,7 +95,8 @@ class FixtureResolver:
         if place := next(filter(None, found), None):
             return place
         cities = self._tables.rows(
-            "SELECT city FROM gazetteer ORDER BY jaro_winkler_similarity(key, lower(?)) DESC LIMIT 20",
+            "SELECT city FROM gazetteer "
+            "ORDER BY jaro_winkler_similarity(key, lower(?)) DESC LIMIT 20",
             city,
         )
         where = f" in {country}" if country else ""

@@ -36,7 +36,7 @@ def conform(table: Table, rows: pd.DataFrame) -> pa.Table:
     typed = pa.table(arrays, schema=schema)
     if broken := _broken_rules(table, typed):
         raise PeleError(
-            f"Table {table.name} was not written, because it breaks its rules: {'; '.join(broken)}. "
+            f"Table {table.name} was not written, as it breaks its rules: {'; '.join(broken)}. "
             "Look for bad values in the sources or your inputs."
         )
     return typed

@@ -30,7 +30,7 @@ def travel_edge(match: Records, params: Params) -> Number:
 
 
 def altitude_edge(match: Records, params: Params) -> Number:
-    """What the first side gains by being used to the height. Twice as high is over twice as hard."""
+    """What the first side gains by being used to height. Twice as high is over twice as hard."""
     power = 1 + params.altitude_convexity
     strain = (match.away_climb_m / 1000) ** power - (match.home_climb_m / 1000) ** power
     return params.altitude_weight * strain

@@ -19,7 +19,7 @@ _MAX_ROUNDS = 2000
 
 
 def _design(teams: Teams, log_gdp_share: Array) -> Array:
-    """The regression's columns, on a last axis, for one GDP figure per team or per period and team."""
+    """The regression's columns, on a last axis, for GDP by team or by period and team."""
     legacy = np.log(np.maximum(LEGACY_HORIZON - teams.legacy_year, 1))
     columns = np.broadcast_arrays(log_gdp_share, legacy, *teams.regions.T)
     return np.stack(columns, axis=-1)

@@ -49,7 +49,7 @@ def kernel(function: F, **options: Any) -> F:
 def lean_kernel(function: F) -> F:
     """A kernel that allocates nothing, so it need not count references to its arrays.
 
-    Counting is atomic, and threads that share tuples of arrays would spend most of their time on it.
+    Counting is atomic, and threads that share tuples of arrays would spend most of their time so.
     """
     return kernel(function, _nrt=False)
 

@@ -12,8 +12,16 @@ from pele_pipeline.model import formulas
 from pele_pipeline.model.jit import helper, kernel
 from pele_pipeline.model.params import Params
 from pele_pipeline.model.records import (
-    OUTLOOK, STATE, YEAR, Array, History, Records, Replay, blank, layout,
-)  # fmt: skip
+    OUTLOOK,
+    STATE,
+    YEAR,
+    Array,
+    History,
+    Records,
+    Replay,
+    blank,
+    layout,
+)
 from pele_pipeline.model.replay import end_of_day
 
 _OUTLIER_SDS = 6.0

@@ -1,12 +1,13 @@
 """Models `pele_phase1` and `pele`: how each is fitted and replayed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize
 
 from pele_pipeline.model import formulas, gdp_prior, goals, scores, squad_prior
-from pele_pipeline.model.fitting import POSITIVE, Free, maximise, not_converged, recent
+from pele_pipeline.model.fitting import POSITIVE, Free, P, maximise, not_converged, recent
 from pele_pipeline.model.params import Params, Stored, unpack
 from pele_pipeline.model.records import Array, History, Replay
 from pele_pipeline.model.replay import Anchors, replay, without_pull
@@ -34,6 +35,21 @@ _SETTLED_POINTS = 3.0
 _MAX_ROUNDS = 12
 
 
+class _Revision(NamedTuple):
+    """How far the matches move the squad prior's main weights from the regressions' estimates.
+
+    Each estimate is a ratio of two small effects, so it is noisy where values are young.
+    """
+
+    squad_known: float = 0.0
+    squad_gdp: float = 0.0
+    squad_value: float = 0.0
+    squad_age: float = 0.0
+
+
+_REVISION = dict(zip(_Revision._fields, map(Free, (100.0, 30.0, 30.0, 20.0)), strict=True))
+
+
 def _outcomes_on_elo_scale(gap: Array, draw_width: float) -> Array:
     """Win, draw and loss, at the one slope that makes 200 points worth Elo's 0.76."""
 
@@ -47,17 +63,25 @@ def _outcomes_on_elo_scale(gap: Array, draw_width: float) -> Array:
     return scores.ordered_logit(slope * gap, draw_width)
 
 
-def _fit_updates(
-    history: History, anchors: Anchors, start: Params, free: dict[str, Free]
-) -> Params:
+def _fit_to_outcomes(
+    history: History, setup: Callable[[P], tuple[Anchors, Params]], start: P, free: dict[str, Free]
+) -> P:
+    """The settings whose replay best foresees wins, draws and losses."""
     rows, weights = recent(history)
     matches = history.matches[rows]
 
-    def log_likelihood(params: Params) -> Array:
+    def log_likelihood(settings: P) -> Array:
+        anchors, params = setup(settings)
         gap = replay(history, anchors, params._replace(tilt_rate=0.0)).outlook.gap[rows]
         return goals.outcome_log_likelihood(_outcomes_on_elo_scale(gap, params.draw_width), matches)
 
     return maximise(log_likelihood, weights, start, free)
+
+
+def _fit_updates(
+    history: History, anchors: Anchors, start: Params, free: dict[str, Free]
+) -> Params:
+    return _fit_to_outcomes(history, lambda params: (anchors, params), start, free)
 
 
 def fit_ratings(history: History, start: Mapping[str, float], held: Mapping[str, float]) -> Stored:
@@ -82,7 +106,15 @@ def fit_pull(history: History, phase1: Mapping[str, float]) -> Stored:
     """Phase 2's ratings: Phase 1's parameters, the pull toward the prior, and a higher K."""
     ratings = replay(history, phase1_anchors(history, phase1), unpack(Params, phase1))
     pull = squad_prior.fit(history, ratings.period_ratings, phase1)
-    return {**phase1, **pull, "k_factor": phase1["k_factor"] * PHASE2_K_RATIO}
+    stored = {**phase1, **pull, "k_factor": phase1["k_factor"] * PHASE2_K_RATIO}
+
+    def revised(revision: _Revision) -> Stored:
+        return stored | {name: stored[name] + by for name, by in revision._asdict().items()}
+
+    def setup(revision: _Revision) -> tuple[Anchors, Params]:
+        return squad_prior.anchors(history, revised(revision)), unpack(Params, stored)
+
+    return revised(_fit_to_outcomes(history, setup, _Revision(), _REVISION))
 
 
 def fit_goals(

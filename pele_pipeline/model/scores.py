@@ -56,7 +56,7 @@ class _Factors(NamedTuple):
 
 
 def _factors(line: Line, params: Params) -> _Factors:
-    """Two negative binomials, tied by the correlation term: evenly matched sides settle when level."""
+    """Two negative binomials, tied by the correlation term: close sides settle when level."""
     total = params.duration * formulas.total_goals(line.gap, line.tempo, params)
     share = formulas.goal_share(line.gap, line.tempo, params)
     home = goal_distribution(total * share, params.dispersion)
@@ -140,7 +140,7 @@ def price(line: Line, params: Params, markets: dict[str, Array]) -> dict[str, Ar
 
 
 def extra_time(params: Params) -> Params:
-    """The parameters of 30 more minutes, which are slower and favour the better side a little more."""
+    """The parameters of 30 more minutes, which favour the better side a little more."""
     return params._replace(
         duration=params.extra_time_pace / 3,
         share_slope=params.share_slope * (1 + params.extra_time_edge),
@@ -149,7 +149,7 @@ def extra_time(params: Params) -> Params:
 
 
 def tie_break(line: Line, host: Array, params: Params) -> tuple[Array, Array]:
-    """If level at 90 minutes: the first side's chance to go through, and the chance of penalties."""
+    """If level at 90 minutes: the first side's chance to go through, and that of penalties."""
     extra = price(line, extra_time(params), OUTCOMES)
     shootout = formulas.shootout_chance(line.gap, host, params)
     return extra["p_home"] + extra["p_draw"] * shootout, extra["p_draw"]

@@ -44,7 +44,7 @@ def _design(profiles: Records, gdp_rating: Array) -> Array:
 def parts(
     gdp_parts: dict[str, Array], profiles: Records, stored: Mapping[str, float]
 ) -> dict[str, Array]:
-    """The points that each part of the prior adds to 1500. A known squad displaces much of GDP's."""
+    """What each part of the prior adds to 1500. A known squad displaces much of GDP's."""
     points = _design(profiles, np.zeros(profiles.shape)) * [stored[term] for term in TERMS]
     kept = 1 + stored["squad_gdp"] / 100 * profiles.coverage
     return {name: kept * part for name, part in gdp_parts.items()} | {

@@ -11,7 +11,7 @@ NIGHTLY_CRON, REFIT_CRON = "0 5 * * *", "0 3 1 * *"  # UTC
 
 
 def definitions(lake: Lake, nightly_cron: str = NIGHTLY_CRON) -> dg.Definitions:
-    """Assets, jobs and schedules. Steps share one process, which is ten times quicker at this size."""
+    """Assets, jobs and schedules. Steps share one process, ten times quicker at this size."""
     folder = str(lake.root)
     nightly = dg.AssetSelection.assets(*(step.name for step in STEPS.values() if step.nightly))
     refresh = dg.define_asset_job(
@@ -33,7 +33,9 @@ def definitions(lake: Lake, nightly_cron: str = NIGHTLY_CRON) -> dg.Definitions:
             name, job=job, cron_schedule=cron, execution_timezone="UTC",
             default_status=dg.DefaultScheduleStatus.RUNNING,
         )
-        for name, job, cron in (("nightly_refresh", refresh, nightly_cron), ("monthly_refit", refit, REFIT_CRON))
+        for name, job, cron in (
+            ("nightly_refresh", refresh, nightly_cron), ("monthly_refit", refit, REFIT_CRON),
+        )
     ]  # fmt: skip
     return dg.Definitions(
         assets=[asset_of(step) for step in STEPS.values()],

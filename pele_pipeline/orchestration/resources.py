@@ -16,13 +16,13 @@ class LakeRun(dg.ConfigurableResource):
     """Holds the lake's lock for a whole run, so that runs from anywhere take turns."""
 
     folder: str = Field(description="The lake's folder.")
-    as_of: str | None = Field(None, description="The day to treat as today, as YYYY-MM-DD.")
-    refit: bool = Field(False, description="Fit the parameters again.")
-    accept: list[str] = Field([], description="Sources whose suspicious change is real.")
+    as_of: str | None = Field(default=None, description="The day to treat as today, as YYYY-MM-DD.")
+    refit: bool = Field(default=False, description="Fit the parameters again.")
+    accept: list[str] = Field(default=[], description="Sources whose suspicious change is real.")
     backtest_from: str = Field(
-        str(Options().backtest_from), description="The first day back-tested."
+        default=str(Options().backtest_from), description="The first day back-tested."
     )
-    odds: list[str] = Field([], description="Files of rivals' odds for the back-test.")
+    odds: list[str] = Field(default=[], description="Files of rivals' odds for the back-test.")
     _run: Run = PrivateAttr()
 
     @contextmanager

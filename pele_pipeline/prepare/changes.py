@@ -10,7 +10,7 @@ _FACTS = ["home_score", "away_score", "shootout", "tournament", "city", "country
 
 
 def matches(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """Matches added, altered and removed. Two teams can meet twice in a day, so repeats are numbered."""
+    """Matches added, altered and removed. Two meetings on one day are told apart by number."""
 
     def numbered(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         return rows.assign(repeat=rows.groupby(by, dropna=False).cumcount())
@@ -35,7 +35,8 @@ def matches(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
 
 def _described(rows: pd.DataFrame) -> pd.DataFrame:
     facts = [
-        f"{home}-{away}{('', ' (won on penalties)', ' (lost on penalties)')[shootout]}, {tournament}, "
+        f"{home}-{away}{('', ' (won on penalties)', ' (lost on penalties)')[shootout]}, "
+        f"{tournament}, "
         f"{city}, {country}{', neutral' if neutral is True else ''}"
         for home, away, shootout, tournament, city, country, neutral in rows[_FACTS]
         .astype(object)

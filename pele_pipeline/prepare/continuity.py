@@ -71,7 +71,7 @@ def membership(listed: pd.DataFrame, years: pd.DataFrame, names: TeamNames) -> p
     """Today's members by the curated table, beside the downloaded pages. The table wins."""
     joined = dict(zip(standard_names(years.name, names), years.year, strict=True))
     confederation = dict(zip(listed.fifa_code, listed.confederation, strict=True))
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for era in (era for era in reference.eras() if era.end is None):
         code, year = reference.teams()[era.team].fifa_code, joined.get(era.team)
         disagreement = None

@@ -10,7 +10,7 @@ FIRST_YEAR = 1870
 
 
 def _world(gdp: pd.DataFrame) -> pd.Series:
-    """World GDP in every year. Maddison gives a few; each is carried on by the countries' growth."""
+    """World GDP by year. Maddison gives a few; each is carried on by the countries' growth."""
     countries = gdp.loc[:, gdp.columns.str.fullmatch("[A-Z]{3}")]  # no unions: they double-count
     benchmark_year = gdp.index.to_series().where(gdp["World"].notna()).ffill().bfill().astype(int)
     then, now = countries.loc[benchmark_year].to_numpy(), countries.to_numpy()

@@ -8,8 +8,17 @@ import pandas as pd
 from pele_pipeline import reference
 from pele_pipeline.model import elo, results
 from pele_pipeline.model.records import (
-    CONTEXT, MATCH, PROFILE, SOURCE_MATCH, SQUAD_ERA_START, Array, History, Records, Teams, blank,
-)  # fmt: skip
+    CONTEXT,
+    MATCH,
+    PROFILE,
+    SOURCE_MATCH,
+    SQUAD_ERA_START,
+    Array,
+    History,
+    Records,
+    Teams,
+    blank,
+)
 from pele_pipeline.prepare.continuity import dates, days
 from pele_pipeline.prepare.matches import update_weights
 from pele_pipeline.prepare.squads import TYPICAL_AGE

@@ -83,9 +83,9 @@ def build(
     first, end = np.searchsorted(used, days(values.date)), np.searchsorted(used, days(values.until))
     nations = values.groupby("team").indices
     picks = np.full((len(nations), len(months), roster.SIZE), roster.EMPTY)
-    for nation, rows in enumerate(nations.values()):
+    for index, rows in enumerate(nations.values()):
         picked = roster.pick_rosters(line[rows], first[rows], end[rows], len(months))
-        picks[nation] = np.where(picked == roster.EMPTY, roster.EMPTY, rows[picked])
+        picks[index] = np.where(picked == roster.EMPTY, roster.EMPTY, rows[picked])
 
     nation, month = np.nonzero((picks != roster.EMPTY).any(axis=2))
     squads = pd.DataFrame(

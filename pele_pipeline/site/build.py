@@ -51,7 +51,7 @@ def _files(source: Source) -> Iterator[tuple[str, str]]:
 
 
 def build(folder: Path, lake: Path) -> int:
-    """Write the site of a lake's database, and return its number of pages. Other files are left be."""
+    """Write a lake's site, and return its number of pages. Other files are left be."""
     with opened(lake) as source:
         source.require_lake("The site")
         files = dict(_files(source))
@@ -59,7 +59,8 @@ def build(folder: Path, lake: Path) -> int:
     ours = set(manifest.read_text(encoding="utf-8").split()) if manifest.exists() else set()
     if theirs := [name for name in files if name not in ours and (folder / name).exists()]:
         raise PeleError(
-            f"{folder / theirs[0]} is not from `pele site`, and would be lost. Choose another folder."
+            f"{folder / theirs[0]} is not from `pele site`, and would be lost. "
+            "Choose another folder."
         )
 
     def write(name: str, text: str) -> None:

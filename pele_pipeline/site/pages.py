@@ -15,7 +15,8 @@ from pele_pipeline.tournament import definition, library
 MOST_FIXTURES = 300
 
 RATINGS = """
-    SELECT pele.*, fifa_code, confederation, goals_for, goals_against, bayes.rating AS bayes, bayes.sd, trend, era_id
+    SELECT pele.*, fifa_code, confederation, goals_for, goals_against, bayes.rating AS bayes,
+        bayes.sd, trend, era_id
     FROM (SELECT * EXCLUDE sd FROM ratings WHERE model = 'pele') pele
     JOIN ratings bayes ON bayes.model = 'bayes' AND bayes.team = pele.team
     JOIN teams ON teams.team = pele.team
@@ -24,7 +25,8 @@ RATINGS = """
         SELECT team, arg_max(era_id, month) AS era_id, list(rating ORDER BY month) AS trend FROM (
             SELECT team, date_trunc('month', greatest(first_day, as_of - 1461)) AS month,
                 arg_max(rating, first_day) AS rating, arg_max(era_id, first_day) AS era_id
-            FROM rating_states, run_day WHERE model = 'pele' AND last_day >= as_of - 1461 GROUP BY ALL
+            FROM rating_states, run_day WHERE model = 'pele' AND last_day >= as_of - 1461
+                GROUP BY ALL
         ) GROUP BY team
     ) recent ON recent.team = pele.team
     ORDER BY pele.rank"""
@@ -53,7 +55,8 @@ def forecasts(tables: Tables) -> dict[str, Any]:
     """Upcoming fixtures, with their heat maps."""
     matches = tables.records(
         """SELECT date, home_team, away_team, p_home, p_draw, p_away, xg_home, xg_away,
-               concat_ws(' · ', date, city, tournament) AS setting, list(p ORDER BY home_goals, away_goals) AS grid
+               concat_ws(' · ', date, city, tournament) AS setting, list(p
+                   ORDER BY home_goals, away_goals) AS grid
            FROM forecasts JOIN score_matrices USING (model, date, home_team, away_team)
            WHERE model = 'pele' AND home_goals < $1 AND away_goals < $1
            GROUP BY ALL ORDER BY date, home_team LIMIT $2""",
@@ -84,7 +87,8 @@ def tournaments(source: Source) -> dict[str, Any]:
     """Each unfinished tournament's odds."""
     odds = source.tables.grouped(
         "tournament",
-        """SELECT tournament, team, list(stage ORDER BY rowid) AS stages, list(p ORDER BY rowid) AS chances
+        """SELECT tournament, team, list(stage ORDER BY rowid) AS stages, list(p
+            ORDER BY rowid) AS chances
            FROM tournament_odds GROUP BY ALL ORDER BY min(rowid)""",
     )
     shown = []
@@ -111,7 +115,8 @@ def accuracy(tables: Tables) -> dict[str, Any]:
         ),
         "charts": {"outcome": "", "favourite": ""} | plots,
         "rates": tables.records(
-            "FROM backtest_calibration WHERE event IN ('draw', 'goalless', 'blowout') ORDER BY event, model"
+            "FROM backtest_calibration WHERE event IN ('draw', 'goalless', 'blowout') "
+            "ORDER BY event, model"
         ),
         "favourites": tables.records("FROM world_cup_favourites ORDER BY year, model"),
         "ablations": tables.records("FROM ablations ORDER BY rps DESC"),

@@ -7,13 +7,14 @@ import numpy as np
 from pele_pipeline.forecast.forecaster import Forecaster
 from pele_pipeline.forecast.round_robin import all_pairs
 from pele_pipeline.model import scores
+from pele_pipeline.model.records import Array
 from pele_pipeline.prepare.context import position
 from pele_pipeline.prepare.venues import home_of
 
 GRID = 6  # heat maps show scores from 0 to 5
 
 # The picker's figures in order, each from 0 to 1: outcomes, expected goals over 16, and the grid.
-_FIGURES = scores.OUTCOMES | {
+_FIGURES: dict[str, Array] = scores.OUTCOMES | {
     "home_goals": scores.HOME_GOALS / scores.SIDE,
     "away_goals": scores.AWAY_GOALS / scores.SIDE,
     **{

@@ -59,9 +59,9 @@ def _years(table: Tag) -> Iterator[tuple[str, int]]:
         return
     for row in rows:
         # A banner across the table, naming a sub-region, has the same text in every column.
-        if len(row) > max(year, name) and row[year] != row[name]:
-            if joined := re.search(r"\b(19|20)\d\d\b", row[year]):
-                yield row[name], int(joined[0])
+        is_member = len(row) > max(year, name) and row[year] != row[name]
+        if is_member and (joined := re.search(r"\b(19|20)\d\d\b", row[year])):
+            yield row[name], int(joined[0])
 
 
 def _grid(table: Tag) -> Iterator[list[str]]:
@@ -70,10 +70,10 @@ def _grid(table: Tag) -> Iterator[list[str]]:
     for number, line in enumerate(table.select("tr")):
         row = {column: text for column, (text, last) in above.items() if last >= number}
         for cell in line.find_all(["th", "td"], recursive=False):
-            for _ in range(min(int(str(cell.get("colspan", 1))), 100)):
+            for _ in range(min(int(str(cell.get("colspan", "1"))), 100)):
                 column = min(set(range(len(row) + 1)) - row.keys())
                 row[column] = cell.get_text(" ", strip=True)
-                above[column] = row[column], number + int(str(cell.get("rowspan", 1))) - 1
+                above[column] = row[column], number + int(str(cell.get("rowspan", "1"))) - 1
         yield [row[column] for column in sorted(row)]
 
 

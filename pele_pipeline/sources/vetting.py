@@ -20,7 +20,7 @@ def summarise(source: Source, parsed: Parsed) -> dict[str, Any]:
     if rows.empty:
         raise BadFile("it has no usable rows")
     latest = source.latest(rows) if source.latest else None
-    summary = {"rows": len(rows), "latest": None if pd.isna(latest) else str(latest)[:10]}  # type: ignore[call-overload]
+    summary = {"rows": len(rows), "latest": None if pd.isna(latest) else str(latest)[:10]}
     if "home_score" in rows:
         summary["teams"] = pd.concat([rows.home_team, rows.away_team]).value_counts().to_dict()
     return summary

@@ -92,7 +92,8 @@ def backtest_scores(task: Task) -> Made:
             )
         used = shared.index.nunique()
         _log.info(
-            f"{path.name}: {used:,} of {len(quotes) + skipped.total():,} rows are back-tested matches"
+            f"{path.name}: {used:,} of {len(quotes) + skipped.total():,} rows are back-tested "
+            "matches"
         )
     rows = pd.concat(
         comparison.by_segment(own, segments).assign(scope=scope) for scope, own in scopes.items()

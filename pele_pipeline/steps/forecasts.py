@@ -32,8 +32,8 @@ def ratings(task: Task) -> Made:
             for model in MODELS
         )
         latest = tables.frame(
-            "SELECT model, team, home_edge, prior FROM rating_states JOIN gdp_prior USING (era_id, team) "
-            "WHERE last_day = ?",
+            "SELECT model, team, home_edge, prior "
+            "FROM rating_states JOIN gdp_prior USING (era_id, team) WHERE last_day = ?",
             task.as_of,
         )
     rows = rows.merge(latest, on=["model", "team"])

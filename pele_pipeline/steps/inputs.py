@@ -32,7 +32,7 @@ def _frame(rows: list[reader.Row]) -> pd.DataFrame:
 
 def user_aliases(lake: Lake) -> dict[str, str]:
     """The user's aliases, each with the standard name of its team."""
-    names, found = TeamNames(), {}
+    names, found = TeamNames(), dict[str, str]()
     for row in _rows(lake, "aliases", layouts.ALIASES):
         with row.blamed():
             team = names.require(row["team"])

@@ -45,7 +45,7 @@ class Match(_Strict):
 
     home: str
     away: str
-    number: int | None = Field(None, ge=1)
+    number: int | None = Field(default=None, ge=1)
     date: datetime.date | None = None
     venue: str | None = None
 
@@ -60,7 +60,7 @@ class Round(_Strict):
 
 
 class BestThirds(_Strict):
-    """Which of the best third-placed teams meets whom, for each set of groups that they come from."""
+    """Which best third-placed team meets whom, for each set of groups that they come from."""
 
     opponents: list[str] = Field(min_length=1, max_length=12)
     table: list[str]

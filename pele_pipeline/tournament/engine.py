@@ -14,8 +14,17 @@ from pele_pipeline.model.results import HARMONIC, SHOOTOUT_MARGIN
 from pele_pipeline.tournament import chance, incentives, tiebreak
 from pele_pipeline.tournament.chance import ScoreTables
 from pele_pipeline.tournament.plan import (
-    PLACE, PLAYED, STANDING, TEAM, THIRD, UNKNOWN, WINNER, Counts, Plan, Run,
-)  # fmt: skip
+    PLACE,
+    PLAYED,
+    STANDING,
+    TEAM,
+    THIRD,
+    UNKNOWN,
+    WINNER,
+    Counts,
+    Plan,
+    Run,
+)
 
 _FEWEST_GOALS = 0.3  # the least that a draw which suits both can be expected to bring
 _REDRAWS = 2000  # of bookings and lots, in search of the real bracket
@@ -31,7 +40,7 @@ def simulate(
     threads: int | None = None,
 ) -> Counts:
     """Count the outcomes of some runs. The answer does not depend on the number of threads."""
-    threads = threads or numba.config.NUMBA_NUM_THREADS
+    threads = threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     bounds = np.linspace(0, runs, threads + 1).astype(int)
 
     def share(first: int, end: int) -> Counts:

@@ -65,7 +65,7 @@ def _log_ratio(players: list[Player], against: list[Player]) -> float:
 
 
 class Lineups:
-    """Each entrant's available players: its official squad if one is given, else all its nationals."""
+    """Each entrant's available players: its official squad if given, else all its nationals."""
 
     def __init__(self, schedule: Schedule, players: list[Player]) -> None:
         self._schedule = schedule
@@ -176,7 +176,7 @@ class Lineups:
         return max(same, key=lambda player: player.value)
 
     def _matches(self, which: str | None, team: int) -> list[int]:
-        """The matches meant by a number, a round's name, "group", an opponent, or nothing at all."""
+        """The matches meant by a number, a round's name, "group", an opponent, or nothing."""
         games, key = self._schedule.games, spelling_key((which or "").removesuffix(".0"))
         labels = [
             {str(game.number), game.round.name}

@@ -92,8 +92,8 @@ class Schedule:
                 count = pairs.count((home, away)) + (0 if both_ways else pairs.count((away, home)))
                 if count != 1:
                     raise PeleError(
-                        f"fixtures: {self.teams[home]} v {self.teams[away]} is listed {count} times, "
-                        "not once. Set home_and_away = true if the groups play twice."
+                        f"fixtures: {self.teams[home]} v {self.teams[away]} is listed {count} "
+                        "times, not once. Set home_and_away = true if the groups play twice."
                     )
 
     def places_through(self, group: str) -> int:

@@ -119,8 +119,8 @@ def _workbook(path: Path) -> Lines:
     from python_calamine import CalamineError, load_workbook
 
     try:
-        workbook = load_workbook(io.BytesIO(_read_bytes(path)), load_merged_cells=False)
-        sheet = workbook.get_sheet_by_index(0)
+        workbook = load_workbook(io.BytesIO(_read_bytes(path)))
+        sheet = workbook.get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError as error:
         raise PeleError(f"{path} is not a workbook ({error}). Save it as CSV.") from error
     rows = sheet.to_python(skip_empty_area=False, nrows=MAX_ROWS + _HEADER_WITHIN + 1)

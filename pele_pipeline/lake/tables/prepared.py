@@ -140,7 +140,7 @@ TABLES = (
         (
             c.TEAM,
             whole("year", "The year through which the share holds"),
-            real("share", "Share of world GDP, as last known before the year", "BETWEEN 1e-9 AND 1"),
+            real("share", "Share of world GDP, last known before the year", "BETWEEN 1e-9 AND 1"),
         ),
         key="team, year",
     ),
@@ -186,7 +186,7 @@ TABLES = (
         "One row per player in a team's latest roster.",
         (
             c.TEAM,
-            whole("slot", "1 to 11 start; 22 and 23 are the reserve goalkeepers", "BETWEEN 1 AND 23"),
+            whole("slot", "1 to 11 start; 22 and 23 are reserve goalkeepers", "BETWEEN 1 AND 23"),
             c.PLAYER_ID,
             text("player", "The player's name").optional(),
             text("position", "Main position"),

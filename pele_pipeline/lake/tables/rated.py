@@ -74,7 +74,7 @@ TABLES = (
     Table(
         "rating_parts",
         "One row per model, active team and part of its rating; a team's parts sum to its rating.",
-        (c.MODEL, c.TEAM, text("part", "What the points come from"), real("points", "Rating points")),
+        (c.MODEL, c.TEAM, text("part", "What the points come from"), real("points", "Rating points"),),
         key="model, team, part",
     ),
     Table(
@@ -141,7 +141,7 @@ TABLES = (
         "One row per model and upcoming fixture.",
         (
             c.MODEL, *c.FIXTURE, *c.FORECAST, c.TOURNAMENT.optional(), c.CITY, c.NEUTRAL,
-            chance("p_home_advances", "Chance that the home side goes through a knockout").optional(),
+            chance("p_home_advances", "The home side's chance to go through a knockout").optional(),
         ),
         key=_FIXTURE_KEY,
     ),

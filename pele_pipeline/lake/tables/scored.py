@@ -59,7 +59,7 @@ TABLES = (
         "One row per model, event and band of forecast chance.",
         (
             c.MODEL,
-            text("event", "outcome (banded), draw, goalless, blowout, or favourite (at World Cups)"),
+            text("event", "outcome (banded), draw, goalless, blowout or favourite (World Cups)"),
             whole("band", "Tenths of forecast chance; 0 for an event that is not banded"),
             _MATCHES,
             chance("predicted", "Mean forecast"),
