@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -92,9 +93,9 @@ def test_the_schedule_fires_under_the_real_daemon(lake):
 
 
 @pytest.mark.browser
-def test_an_asset_is_materialized_through_the_workspace_ui(lake, browser):
-    with instance.opened(lake):
-        before, part = len(finished_runs(lake)), lake.part("round_robin", "round_robin")
+def test_an_asset_is_materialized_through_the_workspace_ui(demo, lake, browser):
+    shutil.copytree(demo.dagster_home, lake.dagster_home)
+    before, part = len(finished_runs(lake)), lake.part("round_robin", "round_robin")
     part.unlink()
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml"]
     with serving(command, lake, DAGSTER_HOME=str(lake.dagster_home)) as address:

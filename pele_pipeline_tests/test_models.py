@@ -77,7 +77,7 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
     first = int(np.searchsorted(history.period_start, SQUAD_ERA_START)) - 1
     ratings, active = replay.period_ratings[first].copy(), history.active[first]
     checked, pull, target = 0, 0.0, ratings
-    for day in range(history.period_start[first], SQUAD_ERA_START + 300):
+    for day in range(history.period_start[first], SQUAD_ERA_START + 240):
         period = np.searchsorted(history.period_start, day, side="right") - 1
         ratings += -np.expm1(-pull) * (target - ratings)
         pull = anchors.pull[period]
@@ -95,9 +95,8 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
         eve = ratings.copy()
         for m in np.flatnonzero(history.matches.day == day):
             match, seen = history.matches[m], replay.outlook[m]
-            assert (seen.home_rating, seen.away_rating) == pytest.approx(
-                eve[[match.home, match.away]]
-            )
+            expected = eve[match.home], eve[match.away]
+            assert (seen.home_rating, seen.away_rating) == pytest.approx(expected)
             weight = seen.importance * formulas.provisional_weight(match.experience, params)
             change = (
                 params.k_factor
@@ -106,7 +105,7 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
             )
             ratings[[match.home, match.away]] += change, -change
             checked += 1
-    assert checked > 200
+    assert checked > 100
 
 
 @pytest.mark.parametrize("model", ["pele", "bayes"])

@@ -261,8 +261,10 @@ def test_half_a_fix_is_never_published(lake):
         f"drop,{match.date},{match.home_team},{match.away_team},,,,x",
     )
     refresh(lake, only=["corrections", "corrected_results"])
-    with pytest.raises(PeleError, match="--select eligible_matches"):
+    with pytest.raises(PeleError, match="--select corrected_results`"):
         refresh(lake, "database")
+    refresh(lake, "corrected_results")
+    assert latest(lake) != [match]
 
 
 def test_two_runs_take_turns_under_an_open_notebook(lake):
@@ -273,7 +275,7 @@ def test_two_runs_take_turns_under_an_open_notebook(lake):
         f"drop,{match.date},{match.home_team},{match.away_team},,,,x",
     )
     with duckdb.connect(lake.database, read_only=True) as notebook:
-        count = notebook.sql("SELECT count(*) FROM matches").fetchone()[0]
+        count = notebook.execute("SELECT count(*) FROM matches").fetchone()[0]
         runs = [
             subprocess.Popen(
                 [*PELE, "refresh"], env=environment(lake), stderr=subprocess.PIPE, text=True
@@ -294,7 +296,7 @@ def test_two_runs_take_turns_under_an_open_notebook(lake):
         wait_for(finished)
         assert [run.returncode for run in runs] == [0, 0] and max(states) == 1
         assert sum("Waiting for another run" in run.stderr.read() for run in runs) == 1
-        assert notebook.sql("SELECT count(*) FROM matches").fetchone()[0] == count
+        assert notebook.execute("SELECT count(*) FROM matches").fetchone()[0] == count
         assert len(sql(lake, "FROM matches")) == count - 1
 
 

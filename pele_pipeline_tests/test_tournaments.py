@@ -177,7 +177,7 @@ def test_a_best_third_place_counts_toward_the_incentive(simulate):
         text = "\n".join(lines) % safe_points
         match = simulate(
             text,
-            results="a10b c01d a01c b10d",
+            results="a01b c01d a10c b10d",
             show="matches",
             runs=60_000,
         ).iloc[4]

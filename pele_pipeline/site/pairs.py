@@ -14,7 +14,8 @@ from pele_pipeline.prepare.venues import home_of
 GRID = 6  # heat maps show scores from 0 to 5
 
 # The picker's figures in order, each from 0 to 1: outcomes, expected goals over 16, and the grid.
-_FIGURES: dict[str, Array] = scores.OUTCOMES | {
+_FIGURES: dict[str, Array] = {
+    **scores.OUTCOMES,
     "home_goals": scores.HOME_GOALS / scores.SIDE,
     "away_goals": scores.AWAY_GOALS / scores.SIDE,
     **{

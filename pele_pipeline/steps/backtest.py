@@ -12,7 +12,7 @@ from pele_pipeline.site import charts
 from pele_pipeline.steps.run import HISTORY, Task
 from pele_pipeline.steps.step import Made, step
 
-GROUP = "g_backtest"
+GROUP = "i_backtest"
 _log = logging.getLogger("pele")
 
 

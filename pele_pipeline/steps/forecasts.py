@@ -16,7 +16,7 @@ from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Check, Made, listing, step
 from pele_pipeline.tournament import library, simulation
 
-GROUP = "f_forecasts"
+GROUP = "h_forecasts"
 
 
 @step(
@@ -63,6 +63,7 @@ def _forecast(tables: Tables, model: str, fixtures: pd.DataFrame) -> Forecast:
 @step(
     GROUP,
     reads=("fixtures", *Forecaster.TABLES),
+    after="ratings",
     checks={"matrices_sum_to_one": Check("Every score matrix sums to 1.", urgent=True)},
 )
 def score_matrices(task: Task) -> Made:
@@ -101,7 +102,7 @@ def forecasts(task: Task) -> Made:
     return Made({"forecasts": pd.concat(parts)})
 
 
-@step(GROUP, reads=("eligible_matches", *Forecaster.TABLES))
+@step(GROUP, reads=("eligible_matches", *Forecaster.TABLES), after="ratings")
 def round_robin(task: Task) -> Made:
     """Goals for and against in a mean neutral match, opponents weighted by how much they play."""
     with task.tables() as tables:
@@ -133,6 +134,7 @@ def round_robin(task: Task) -> Made:
 @step(
     GROUP,
     reads=simulation.TABLES,
+    after="ratings",
     checks={"tournaments_run": Check("Every definition could be simulated.", urgent=True)},
 )
 def tournament_odds(task: Task) -> Made:

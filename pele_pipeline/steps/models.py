@@ -17,7 +17,7 @@ from pele_pipeline.site import charts
 from pele_pipeline.steps.run import HISTORY, Task
 from pele_pipeline.steps.step import Check, Made, listing, step
 
-GROUP = "e_models"
+PHASE_1, PHASE_2, OTHERS = "e_phase_1", "f_phase_2", "g_other_models"
 _OLD_FIT_DAYS = 400
 
 
@@ -80,9 +80,10 @@ def _replay(model: Model, task: Task) -> Made:
 
 
 for _model in MODELS.values():
+    _group = {"pele_phase1": PHASE_1, "pele": PHASE_2}.get(_model.name, OTHERS)
     _base = (f"parameters/{_model.builds_on}_fit",) if _model.builds_on else ()
     step(
-        GROUP,
+        _group,
         name=f"{_model.name}_fit",
         description=_model.fit_doc,
         reads=(*HISTORY, *_base),
@@ -91,7 +92,7 @@ for _model in MODELS.values():
         kept=True,
     )(partial(_fit, _model))
     step(
-        GROUP,
+        _group,
         name=f"{_model.name}_replay",
         description=_model.replay_doc,
         reads=(*HISTORY, f"parameters/{_model.name}_fit"),
@@ -99,7 +100,7 @@ for _model in MODELS.values():
     )(partial(_replay, _model))
 
 
-@step(GROUP, reads=(*HISTORY, "parameters/pele_phase1_fit"))
+@step(PHASE_1, reads=(*HISTORY, "parameters/pele_phase1_fit"))
 def gdp_prior(task: Task) -> Made:
     """Each team's first rating, from its share of world GDP, its legacy and its region."""
     teams, stored = task.history().teams, task.parameters()
@@ -121,7 +122,7 @@ def gdp_prior(task: Task) -> Made:
 
 
 @step(
-    GROUP,
+    PHASE_2,
     reads=(*HISTORY, "parameters/pele_fit", "rating_states/pele_replay"),
     checks={"tilt_is_modest": Check("No team's Tilt is beyond a goal and a half.")},
 )

@@ -10,10 +10,11 @@ from pele_pipeline.lake.reader import open_database
 from pele_pipeline.lake.tables import TABLES
 from pele_pipeline.prepare import changes as comparing
 from pele_pipeline.site import build as site_building
+from pele_pipeline.steps import graph
 from pele_pipeline.steps.run import Task, outdated
 from pele_pipeline.steps.step import Made, step
 
-GROUP = "h_publish"
+GROUP = "j_publish"
 
 
 @step(
@@ -54,7 +55,7 @@ def database(task: Task) -> Made:
     if behind := outdated(task.lake):
         raise PeleError(
             f"The database was not published, because {', '.join(behind)} did not follow a change "
-            f"upstream. Run `pele refresh --select {behind[0]}`, or `pele refresh`."
+            f"upstream. Run `{graph.cure(behind)}`."
         )
     database_building.build(task.lake.database, task.parts)
     return Made(figures={"megabytes": task.lake.database.stat().st_size / 1e6})

@@ -152,7 +152,7 @@ TABLES = (
         "One row per alias in inputs/aliases.csv.",
         (text("alias", "Another name for a team"), c.TEAM),
     ),
-    Table("corrections", "One row per line of inputs/corrections.csv.", CORRECTION, published=False,),
+    Table("corrections", "One row per line of your corrections.csv.", CORRECTION, published=False),
     Table(
         "user_fixtures",
         "One row per line of inputs/fixtures.csv.",

@@ -74,7 +74,7 @@ TABLES = (
     Table(
         "rating_parts",
         "One row per model, active team and part of its rating; a team's parts sum to its rating.",
-        (c.MODEL, c.TEAM, text("part", "What the points come from"), real("points", "Rating points"),),
+        (c.MODEL, c.TEAM, text("part", "Where the points come from"), real("points", "Points")),
         key="model, team, part",
     ),
     Table(
