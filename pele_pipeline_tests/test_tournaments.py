@@ -171,9 +171,8 @@ def test_a_best_third_place_counts_toward_the_incentive(simulate):
         OFF.replace("incentives = false", ""),
     ]  # fmt: skip
 
-    def goals(
-        safe_points,
-    ):  # everyone has three points: a draw leaves a and d on four, at worst third
+    # a and d have three points: a draw leaves both on four, and at worst third
+    def goals(safe_points):
         text = "\n".join(lines) % safe_points
         match = simulate(
             text,

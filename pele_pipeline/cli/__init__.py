@@ -1,5 +1,7 @@
 """The `pele` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -41,6 +43,10 @@ for _command in (
 def main() -> None:
     """Run a command. A failure is one sentence and a non-zero exit, unless PELE_DEBUG is set."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow work of this size
+    # Nearly all that a command allocates is imported modules, which are not worth searching for
+    # garbage again and again, or on the way out.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="pele")
     except Exception as error:

@@ -1,7 +1,7 @@
 """Validates a table's rows against its declaration, then writes them atomically."""
 
 import hashlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import duckdb
@@ -42,6 +42,11 @@ def conform(table: Table, rows: pd.DataFrame) -> pa.Table:
     return typed
 
 
+@cache
+def _engine() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect()  # starting one takes longer than checking most tables
+
+
 def _broken_rules(table: Table, typed: pa.Table) -> list[str]:
     broken = [
         f"{c.name} is null" for c in table.columns if typed[c.name].null_count and not c.nullable
@@ -53,7 +58,7 @@ def _broken_rules(table: Table, typed: pa.Table) -> list[str]:
         key = ", ".join(f'"{name}"' for name in table.key.split(", "))
         tests[f"({table.key}) is unique"] = f"count(DISTINCT ({key})) = count(*)"
     if tests:
-        with duckdb.connect() as connection:
+        with _engine().cursor() as connection:
             (holds,) = connection.from_arrow(typed).aggregate(", ".join(tests.values())).fetchall()
         broken += [f"not {rule}" for rule, held in zip(tests, holds, strict=True) if held is False]
     return broken

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from pele_pipeline.errors import PeleError
 from pele_pipeline.model.records import YEAR, Array, History
@@ -95,7 +95,7 @@ def maximise(
     # Work in units of the starting point's standard errors, where one tolerance suits all.
     origin = (unbounded(start) - centre) / sd
     basis = np.linalg.inv(np.linalg.cholesky(slopes(tuple(origin))[1])).T
-    result = optimize.minimize(
+    result = scipy.optimize.minimize(
         lambda x: loss(origin + basis @ x),
         np.zeros(len(free)),
         jac=lambda x: basis.T @ slopes(tuple(origin + basis @ x))[0],

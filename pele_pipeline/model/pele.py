@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from pele_pipeline.model import formulas, gdp_prior, goals, scores, squad_prior
 from pele_pipeline.model.fitting import POSITIVE, Free, P, maximise, not_converged, recent
@@ -59,7 +59,7 @@ def _outcomes_on_elo_scale(gap: Array, draw_width: float) -> Array:
             - formulas.ANCHOR_SCORE
         )
 
-    slope = optimize.brentq(excess, 0, draw_width + 5) / formulas.ANCHOR_GAP
+    slope = scipy.optimize.brentq(excess, 0, draw_width + 5) / formulas.ANCHOR_GAP
     return scores.ordered_logit(slope * gap, draw_width)
 
 

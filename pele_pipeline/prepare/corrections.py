@@ -25,8 +25,9 @@ def apply(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The corrected results, and the corrections with what became of each."""
     results = results.assign(corrected=False, dropped=False)
-    known = set(results.home_team) | set(results.away_team)
-    on_day = results.groupby("date").groups
+    known = {*results.home_team.unique(), *results.away_team.unique()}
+    concerned = results.date.isin(corrections.date) | results.date.isin(corrections.new_date)
+    on_day = results[concerned].groupby("date").groups
     statuses, added = [], []
     for record in corrections.to_dict("records"):
         fix = {str(key): value for key, value in record.items() if pd.notna(value)}

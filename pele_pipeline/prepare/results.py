@@ -43,7 +43,7 @@ def misspelt(results: pd.DataFrame, names: TeamNames) -> pd.Series:
     """Why each row that names a non-member looks like a typing slip, for the rows that do."""
     counts = pd.concat([results.home_team, results.away_team]).value_counts()
     members_only = results[results.tournament.isin(_MEMBERS_ONLY) & results.home_score.notna()]
-    must_be_members = set(members_only.home_team) | set(members_only.away_team)
+    must_be_members = {*members_only.home_team.unique(), *members_only.away_team.unique()}
     suspects = {}
     for name, count in zip(counts.index, counts, strict=True):
         if names.standard(name) is None and (count <= _TYPO_MATCHES or name in must_be_members):

@@ -102,4 +102,6 @@ def unpack(stream: io.BufferedIOBase | gzip.GzipFile) -> bytes:
 
 def iso_dates(text: pd.Series) -> pd.Series:
     """Dates written year first, with or without a time; missing where that fails."""
-    return pd.to_datetime(text.str[:10], format="%Y-%m-%d", errors="coerce").astype("datetime64[s]")
+    codes, distinct = text.factorize(use_na_sentinel=False)
+    days = pd.to_datetime(distinct.str[:10], format="%Y-%m-%d", errors="coerce")
+    return pd.Series(days.astype("datetime64[s]")[codes], text.index)

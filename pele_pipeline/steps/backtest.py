@@ -9,8 +9,8 @@ from pele_pipeline.evaluation import ablation, backtest, calibration, comparison
 from pele_pipeline.forecast.forecaster import day_number
 from pele_pipeline.model.registry import MODELS
 from pele_pipeline.site import charts
-from pele_pipeline.steps.run import HISTORY, Task
 from pele_pipeline.steps.step import Made, step
+from pele_pipeline.steps.task import HISTORY, Task
 
 GROUP = "i_backtest"
 _log = logging.getLogger("pele")

@@ -12,8 +12,8 @@ from pele_pipeline.model.records import CONTEXT, blank
 from pele_pipeline.model.registry import MODELS
 from pele_pipeline.prepare.continuity import days
 from pele_pipeline.site import charts
-from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Check, Made, listing, step
+from pele_pipeline.steps.task import Task
 from pele_pipeline.tournament import library, simulation
 
 GROUP = "h_forecasts"

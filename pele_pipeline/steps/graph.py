@@ -1,6 +1,5 @@
 """The order of the steps, which follows from what each reads."""
 
-from collections.abc import Collection
 from functools import cache
 
 from pele_pipeline.names import unknown
@@ -23,13 +22,6 @@ def parents(name: str) -> list[str]:
     direct = _sources_of(name)
     alike = [p for p in direct if STEPS[p].nightly or not STEPS[name].nightly]
     return sorted(direct.difference(*map(_nightly_ancestors, alike)))
-
-
-def cure(behind: Collection[str]) -> str:
-    """The least work that rebuilds some steps, as a command."""
-    enough = [name for name in STEPS if STEPS[name].nightly and downstream(name) >= set(behind)]
-    first = min(enough, key=lambda name: len(downstream(name)), default=None)
-    return f"pele refresh --select {first}" if first else "pele refresh"
 
 
 def downstream(name: str) -> set[str]:

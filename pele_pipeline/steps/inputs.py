@@ -7,8 +7,8 @@ import pandas as pd
 from pele_pipeline.errors import PeleError
 from pele_pipeline.lake.layout import Lake
 from pele_pipeline.names import TeamNames
-from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Made, step
+from pele_pipeline.steps.task import Task
 from pele_pipeline.userfiles import layouts, reader
 
 GROUP = "b_your_inputs"

@@ -12,8 +12,8 @@ from pele_pipeline.prepare import competitions, corrections, matches, results
 from pele_pipeline.prepare import gazetteer as gazetteer_building
 from pele_pipeline.prepare.venues import Venues
 from pele_pipeline.sources.martj42 import RESULT_COLUMNS
-from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Check, Made, listing, step
+from pele_pipeline.steps.task import Task
 
 GROUP = "d_matches"
 LONGEST_BREAK = pd.Timedelta(days=150)

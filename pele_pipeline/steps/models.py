@@ -14,8 +14,8 @@ from pele_pipeline.model.registry import MODELS, Model
 from pele_pipeline.prepare import replays
 from pele_pipeline.prepare.continuity import dates
 from pele_pipeline.site import charts
-from pele_pipeline.steps.run import HISTORY, Task
 from pele_pipeline.steps.step import Check, Made, listing, step
+from pele_pipeline.steps.task import HISTORY, Task
 
 PHASE_1, PHASE_2, OTHERS = "e_phase_1", "f_phase_2", "g_other_models"
 _OLD_FIT_DAYS = 400

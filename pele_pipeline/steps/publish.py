@@ -10,9 +10,9 @@ from pele_pipeline.lake.reader import open_database
 from pele_pipeline.lake.tables import TABLES
 from pele_pipeline.prepare import changes as comparing
 from pele_pipeline.site import build as site_building
-from pele_pipeline.steps import graph
-from pele_pipeline.steps.run import Task, outdated
+from pele_pipeline.steps import receipts
 from pele_pipeline.steps.step import Made, step
+from pele_pipeline.steps.task import Task
 
 GROUP = "j_publish"
 
@@ -52,11 +52,7 @@ def changes(task: Task) -> Made:
 @step(GROUP, reads=tuple(t.name for t in TABLES.values() if t.published and not t.view), makes=())
 def database(task: Task) -> Made:
     """pele.duckdb, built whole from the Parquet tables and renamed into place."""
-    if behind := outdated(task.lake):
-        raise PeleError(
-            f"The database was not published, because {', '.join(behind)} did not follow a change "
-            f"upstream. Run `{graph.cure(behind)}`."
-        )
+    receipts.require_up_to_date(task.lake)
     database_building.build(task.lake.database, task.parts)
     return Made(figures={"megabytes": task.lake.database.stat().st_size / 1e6})
 

@@ -12,8 +12,8 @@ from pele_pipeline.names import TeamNames
 from pele_pipeline.sources import SOURCES, snapshots
 from pele_pipeline.sources.source import Rejected, Source
 from pele_pipeline.steps.inputs import user_aliases
-from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Check, Made, listing, step
+from pele_pipeline.steps.task import Task
 
 GROUP = "a_sources"
 _CHECKS = {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 if TYPE_CHECKING:
-    from pele_pipeline.steps.run import Task
+    from pele_pipeline.steps.task import Task
 
 
 class Check(NamedTuple):

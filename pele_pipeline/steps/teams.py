@@ -9,8 +9,8 @@ from pele_pipeline import reference
 from pele_pipeline.prepare import continuity, gdp
 from pele_pipeline.prepare import squads as squad_building
 from pele_pipeline.site import charts
-from pele_pipeline.steps.run import Task
 from pele_pipeline.steps.step import Check, Made, listing, step
+from pele_pipeline.steps.task import Task
 
 GROUP = "c_teams"
 

@@ -1,0 +1,1 @@
+"""Tests against copies of the real sources, in the folder that PELE_TEST_DATA names."""

@@ -1,0 +1,74 @@
+"""Prints the tables of docs/speed.md, and the rivals of docs/accuracy.md."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from pele_pipeline.demo import mirror
+from pele_pipeline.lake.layout import Lake
+from pele_pipeline_tests.benchmarks import dixon_coles, interfaces, peers
+from pele_pipeline_tests.benchmarks.measure import duration, heading, process, row
+from pele_pipeline_tests.support import PELE, sql
+
+PARTS = ("interfaces", "tenfold", "peers", "rivals")
+
+
+def _costs(lake, sources):
+    yield from interfaces.jobs(lake, sources)
+    for name, *costs in interfaces.questions(lake):
+        yield from (
+            (f"{way}: {name}", c) for way, c in zip(("CLI", "API"), costs, strict=True) if c
+        )
+
+
+def _cells(cost):
+    return duration(cost.seconds), f"{cost.megabytes:,.0f} MB" if cost.megabytes else ""
+
+
+def _tenfold(real, folder):
+    """A simulated lake's mirror, with ten times the matches and valuations of `real`."""
+    rows = sql(real, "FROM sources").set_index("source").row_count
+    lake = Lake(folder)
+    lake.create(simulated=True)
+    mirror.write(lake.mirror, matches=10 * rows["results"], valuations=10 * rows["valuations"])
+    return lake
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder that holds mirror/ and rivals/")
+    parser.add_argument("only", nargs="*", help=f"some of {', '.join(PARTS)}")
+    arguments = parser.parse_args()
+    data, parts = arguments.data.resolve(), set(arguments.only or PARTS)
+    if parts - set(PARTS) or not (data / "mirror").is_dir():
+        parser.error(f"give a folder with mirror/ in it, then any of {', '.join(PARTS)}")
+    os.environ.pop("PELE_WEBHOOK", None)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        real = Lake(Path(scratch, "real"))
+        if parts & {"interfaces", "tenfold"}:
+            costs = {}
+            heading("Work", "Time", "Peak memory")
+            for name, cost in _costs(real, data / "mirror"):
+                costs[name] = cost
+                row(name, *_cells(cost))
+        else:
+            process([*PELE, "refresh"], real, PELE_MIRROR=str(data / "mirror"))
+        if "tenfold" in parts:
+            large = _tenfold(real, Path(scratch, "large"))
+            heading(
+                "Work, on ten times the data", "Time", "Peak memory", "Time ratio", "Memory ratio"
+            )
+            for name, cost in _costs(large, large.mirror):
+                ratios = (
+                    f"{a / b:.1f}×" if a else "" for a, b in zip(cost, costs[name], strict=True)
+                )
+                row(name, *_cells(cost), *ratios)
+        if "peers" in parts:
+            peers.report(real)
+        if "rivals" in parts:
+            dixon_coles.report(real, sorted(data.glob("rivals/*.csv")))
+
+
+main()

@@ -1,0 +1,91 @@
+"""What users wait for: each command, API call and job on one lake."""
+
+import itertools
+import shutil
+import sys
+
+import pandas as pd
+
+from pele_pipeline import api
+from pele_pipeline_tests.benchmarks.measure import call, process
+from pele_pipeline_tests.support import PELE, sql, write
+
+QUERY = "SELECT team, max(rating) AS peak FROM rating_states GROUP BY 1 ORDER BY 2 DESC LIMIT 10"
+WORLD_CUP = ("world-cup-2026", "2026-06-10")
+
+
+def jobs(lake, mirror):
+    """Builds the lake, and yields each job's name and cost."""
+    source = {"PELE_MIRROR": str(mirror)}
+    fresh_cache = {"NUMBA_CACHE_DIR": str(lake.root / "numba")}
+    yield (
+        "First build, with fit and compilation",
+        process([*PELE, "refresh"], lake, **source, **fresh_cache),
+    )
+    shutil.rmtree(lake.root / "numba")
+    process([*PELE, "refresh"], lake, **source)  # fills the usual cache, if it was empty
+    yield "Nightly `pele refresh`, site included", process([*PELE, "refresh"], lake, 3, **source)
+
+    dagster = [sys.executable, "-m", "dagster", "job", "execute", "-j", "refresh", "-m"]
+    yield "Nightly, by `dagster job execute`", process(
+        [*dagster, "pele_pipeline.orchestration.definitions"],
+        lake, DAGSTER_HOME=str(lake.dagster_home), **source,
+    )  # fmt: skip
+
+    match = sql(lake, "FROM matches ORDER BY date DESC, home_team LIMIT 1").iloc[0]
+    corrections = write(
+        lake.inputs / "corrections.csv",
+        "action,date,home_team,away_team,home_score,away_score,reason",
+        f"change,{match.date.date()},{match.home_team},{match.away_team},9,9,a benchmark",
+    )
+    select = [*PELE, "refresh", "--select", "corrections"]
+    yield "A corrected score, site included", process(select, lake, 3)
+    corrections.unlink()
+    process(select, lake)
+    yield "`pele backtest`, ablations included", process([*PELE, "backtest"], lake)
+
+
+def questions(lake):
+    """Yields each question's name, and its cost as a command and as an API call."""
+    teams = api.ratings(lake=lake.root).team
+    pairs = list(itertools.permutations(teams, 2))[::4][:10_000]
+    fixtures = pd.DataFrame(pairs, columns=["home_team", "away_team"])
+    fixtures.to_csv(fixtures_file := lake.root / "fixtures.csv", index=False)
+    odds = sql(lake, "SELECT date, home_team, away_team FROM matches ORDER BY 1 DESC LIMIT 1000")
+    odds.assign(odds_home=2.2, odds_draw=3.3, odds_away=3.4).to_csv(
+        odds_file := lake.root / "odds.csv", index=False
+    )
+    cup, eve = WORLD_CUP
+    asked = {
+        "--help": (["--help"], None),
+        "status": (["status"], None),
+        "ratings": (["ratings"], api.ratings),
+        "ratings, a past day": (
+            ["ratings", "--date", "1994-07-17"], lambda **k: api.ratings("1994-07-17", **k)
+        ),
+        "sql": (["sql", QUERY], lambda **k: api.sql(QUERY, **k)),
+        "explain": (["explain", "Norway"], lambda **k: api.explain("Norway", **k)),
+        "history": (None, lambda **k: api.history("England", **k)),
+        "predict, one match": (
+            ["predict", "Spain", "Brazil"], lambda **k: api.predict("Spain", "Brazil", **k)
+        ),
+        "predict, 10,000 fixtures": (
+            ["predict", "--fixtures", fixtures_file, "--format", "csv"],
+            lambda **k: api.predict(fixtures, **k),
+        ),
+        "simulate, 100,000 World Cups": (
+            ["simulate", cup, "--as-of", eve], lambda **k: api.simulate(cup, as_of=eve, **k)
+        ),
+        "simulate, 1,000,000": (
+            ["simulate", cup, "--as-of", eve, "--runs", 1_000_000], None
+        ),
+        "value, 1,000 matches": (["value", odds_file], lambda **k: api.value(odds_file, **k)),
+        "site": (["site"], None),
+    }  # fmt: skip
+    for name, (arguments, function) in asked.items():
+        yield (
+            name,
+            arguments
+            and process([*PELE, *arguments], lake, 5, (0, 1) if name == "status" else (0,)),
+            function and call(lambda function=function: function(lake=lake.root)),
+        )

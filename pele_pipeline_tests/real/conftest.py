@@ -1,0 +1,47 @@
+import shutil
+from datetime import date
+
+import pytest
+
+from pele_pipeline_tests.support import copy_of, pele
+
+LAST_DAY = date(2026, 7, 19)  # of the copy's results
+RIVALS = ("odds_2014_2026.csv", "spi_2019_2023.csv")
+
+
+@pytest.fixture(scope="session")
+def real(built_once, data):
+    """A first build from the mirror. Tests must not change it."""
+    mirror = str(data / "mirror")
+    return built_once(
+        "real", lambda lake: pele(lake, "refresh", "--as-of", LAST_DAY, PELE_MIRROR=mirror)
+    )
+
+
+@pytest.fixture(scope="session")
+def backtested(built_once, real, data):
+    """`real`, with the back-test against its rivals."""
+
+    def build(lake):
+        copy_of(real, lake.root)
+        pele(lake, "backtest", *(f"--odds={data / 'rivals' / name}" for name in RIVALS))
+
+    return built_once("backtested", build)
+
+
+@pytest.fixture
+def lake(real, data, tmp_path, monkeypatch):
+    """A copy of `real` with no memory of its downloads, and a mirror of its own to change."""
+    lake = copy_of(real, tmp_path / "lake")
+    shutil.rmtree(lake.root / "snapshots")
+    overlay(lake, data / "mirror")
+    monkeypatch.setenv("PELE_MIRROR", str(lake.mirror))
+    return lake
+
+
+def overlay(lake, folder):
+    """Lay a folder's files over a lake's mirror."""
+    for path in filter(lambda path: path.is_file(), folder.rglob("*")):
+        copy = lake.mirror / path.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(path.read_bytes())

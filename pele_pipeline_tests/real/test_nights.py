@@ -1,0 +1,88 @@
+"""Real nights, and the odd rows that the results source has really held."""
+
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from pele_pipeline.api import health
+from pele_pipeline_tests.real.conftest import overlay
+from pele_pipeline_tests.support import editing, refresh, sql, stored, write
+
+pytestmark = pytest.mark.real_data
+
+RATINGS = "SELECT model, team, rating, tilt FROM ratings ORDER BY ALL"
+RESULTS = ["results", "shootouts", "goals", "run_day", "aliases"]
+
+
+def test_the_group_stage_night_by_night_ends_as_one_clean_run_does(real, lake, data):
+    results = lake.mirror / "martj42/results.csv"
+
+    def night(day, *, wrong_score=False, renamed=False):
+        overlay(lake, data / "mirror")
+        with editing(results) as rows:
+            rows.drop(rows.index[rows.date > "2026-06-27"], inplace=True)
+            rows.loc[rows.date > str(day), ["home_score", "away_score"]] = "NA"
+            if wrong_score:
+                rows.loc[
+                    (rows.date == "2026-06-11") & (rows.home_team == "Mexico"), "away_score"
+                ] = "7"
+            if renamed:
+                rows.replace("Morocco", "Al-Maghrib", inplace=True)
+        refresh(lake, only=RESULTS, as_of=day)
+        refresh(lake, "corrected_results")
+        return sql(lake, "FROM changes WHERE kind != 'rating'")
+
+    night(date(2026, 6, 12), wrong_score=True)
+    changes = night(date(2026, 6, 18))
+    assert changes[changes.kind == "altered"].subject.tolist() == ["Mexico v South Africa"]
+
+    assert night(date(2026, 6, 22), renamed=True).empty
+    assert any("Al-Maghrib" in check.detail for check in health.failed_checks(lake))
+    write(lake.inputs / "aliases.csv", "alias,team", "Al-Maghrib,Morocco")
+    assert set(night(date(2026, 6, 27), renamed=True).kind) == {"added"}
+
+    clean = """SELECT model, team, rating, tilt FROM rating_history
+               WHERE date = '2026-06-27' ORDER BY ALL"""
+    pd.testing.assert_frame_equal(sql(lake, RATINGS), sql(real, clean))
+    record = sql(lake, "FROM track_record WHERE model = 'pele'")
+    assert record.matches.item() == 72 - 4  # all but those played by the first night
+
+
+def test_each_odd_row_gets_its_right_treatment(lake, data):
+    odd = pd.read_csv(data / "bad-inputs/results_rows.csv").set_index("what_is_odd").row
+    results = lake.mirror / "martj42/results.csv"
+    # An odd row takes the place of the clean row for its day and home side, if there is one.
+    twins = ("2014-06-14,Colombia", "2021-06-15,Cura", "2022-09-30,Fiji", "2023-06-20,Uruguay",
+             "2023-09-08,Uruguay", "2024-06-06,China", "1916-08-15,Uruguay")  # fmt: skip
+    lines = results.read_text(encoding="utf-8").splitlines()
+    write(results, *(line for line in lines if not line.startswith(twins)), *odd)
+    refresh(lake, only=["results", "corrected_results", "eligible_matches", "fixtures"])
+
+    rejected = stored(lake, "rejected_rows")
+    rated, fixtures = stored(lake, "eligible_matches"), stored(lake, "fixtures")
+
+    def reason(start):
+        return " ".join(rejected.reason[rejected.text.str.startswith(start)])
+
+    def played(day, team):
+        return rated[(rated.date == day) & ((rated.home_team == team) | (rated.away_team == team))]
+
+    assert len(odd) == 13 and fixtures.empty
+    assert reason("2022-19-22") == "impossible date"
+    assert "8 fields" in reason("2014-06-14,Colombia") and played("2014-06-14", "Greece").empty
+    assert not reason("2021-07-09") and not reason("2021-12-15")
+    assert not stored(lake, "source_matches").home_team.eq("NA").any()
+    nowhere = played("2021-06-15", "Curaçao").iloc[0]
+    assert (nowhere.host, nowhere.home_km, nowhere.away_km) == (0, 0, 0)
+    checks = {check.name: check.detail for check in health.failed_checks(lake)}
+    assert "2021-06-15" in checks["eligible_matches.venues_are_known"]
+    assert played("2022-09-30", "Fiji").empty and not reason("2022-09-30")
+    assert "future" in reason("2099-07-06") and rated.date.max().year == 2026
+    assert played("2019-03-22", "Latvia").empty and not reason("2019-03-22")
+    assert played("2023-06-20", "Uruguay").away_team.tolist() == ["Cuba"]
+    assert "nearest member is Uruguay" in reason("2023-09-08")
+    china = played("2024-06-06", "China").iloc[0]
+    assert china.host == 1 and china.away_km > 2000
+    assert played("2018-07-15", "France").tournament.tolist() == ["FIFA World Cup"]
+    assert sorted(played("1916-08-15", "Uruguay").city) == ["Avellaneda", "Montevideo"]
