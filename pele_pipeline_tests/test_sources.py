@@ -201,13 +201,13 @@ def test_ninety_minute_scores():
         csv(
             [
                 f"2001-01-0{day},Peru,Chile,{score},Cup,Lima,Peru,FALSE"
-                for day, score in enumerate(["2,1", "2,0", "2,2", "0,0"], 1)
+                for day, score in enumerate(["2,1", "2,0", "2,2", "0,0", "1,1"], 1)
             ]
         )
     ).rows
-    goals = frame("1,Peru,105 2,Peru,93 3,Peru,100 3,Chile,118", "day team minute").astype(
-        {"minute": int}
-    )
+    goals = frame(
+        "1,Peru,105 2,Peru,93 3,Peru,100 3,Chile,118 5,Peru,103", "day team minute"
+    ).astype({"minute": int})
     shootouts = frame("3,Chile 4,Peru", "day winner")
     goals, shootouts = (
         rows.assign(
@@ -217,7 +217,7 @@ def test_ninety_minute_scores():
     )
     rows = results.at_ninety_minutes(results.join(played, shootouts, goals, TeamNames()))
     found = rows[["home_score_90", "away_score_90", "extra_time"]].to_numpy().tolist()
-    assert found == [[1, 1, True], [2, 0, False], [1, 1, True], [0, 0, True]]
+    assert found == [[1, 1, True], [2, 0, False], [1, 1, True], [0, 0, True], [0, 1, True]]
 
 
 def test_gdp_shares_use_only_the_past(demo):

@@ -96,8 +96,9 @@ def personnel_tilt(profile: Records, params: Params) -> Number:
 
 def tactical_tilt(tilt: Number, goals: Number, expected: Number, params: Params) -> Number:
     """Tilt after one more match: a small step toward the surprise, and a shrink toward zero."""
-    surprise = (goals - expected) * TYPICAL_GOALS / expected
-    damped = surprise / np.sqrt(1 + (surprise / 6) ** 2)  # one rout is not a style
+    excess = (goals - expected) * TYPICAL_GOALS
+    # The excess as a share of what was expected, levelling off: one rout is not a style.
+    damped = excess / np.sqrt(expected**2 + (excess / 6) ** 2)
     return tilt * (1 - params.tilt_fade) + params.tilt_rate * damped
 
 

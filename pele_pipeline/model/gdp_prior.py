@@ -36,7 +36,9 @@ def _coefficients(stored: Mapping[str, float]) -> Array:
 
 def prior(teams: Teams, log_gdp_share: Array, stored: Mapping[str, float]) -> Array:
     """The prior, centred so that the first ratings of today's members average 1500."""
-    return AVERAGE_RATING + _centred_design(teams, log_gdp_share) @ _coefficients(stored)
+    coefficients = _coefficients(stored)
+    first = AVERAGE_RATING + _centred_design(teams, teams.first_log_gdp_share) @ coefficients
+    return first + coefficients[0] * (log_gdp_share - teams.first_log_gdp_share)
 
 
 def first_ratings(teams: Teams, stored: Mapping[str, float]) -> Array:

@@ -15,7 +15,8 @@ from pele_pipeline.model import formulas
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
+# Both liberties only move rounding: multiplying by a reciprocal, and fused multiply-add.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"arcp", "contract"}}
 
 
 def helper(function: F) -> F:

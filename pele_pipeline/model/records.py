@@ -13,14 +13,16 @@ Array: TypeAlias = NDArray[Any]
 Records: TypeAlias = Any  # one record, or a record array
 Number: TypeAlias = Any  # one float, or an array of them
 
+INDEX = np.uint32  # unsigned, which spares a kernel from testing each index for a negative
 YEAR = 365.25
 SQUAD_ERA_START = int(np.datetime64("2005-01-01").astype(int))
 
 
-def layout(whole: str, real: str) -> np.dtype:
-    """A record of whole-number fields and real ones."""
-    fields = [(name, "i8") for name in whole.split()] + [(name, "f8") for name in real.split()]
-    return np.dtype((np.record, fields))
+def layout(whole: str, real: str, index: str = "") -> np.dtype:
+    """A record of whole-number fields, real ones, and `INDEX` ones."""
+    kinds = ((whole, np.int64), (real, np.float64), (index, INDEX))
+    fields = [(name, kind) for names, kind in kinds for name in names.split()]
+    return np.dtype((np.record, fields), align=True)
 
 
 # What is known before kick-off. `host` is 1 if the first side is at home, -1 if the second is,

@@ -7,7 +7,7 @@ import numpy as np
 from pele_pipeline.model import gdp_prior
 from pele_pipeline.model.formulas import AVERAGE_RATING
 from pele_pipeline.model.params import Stored
-from pele_pipeline.model.records import SQUAD_ERA_START, YEAR, Array, History, Records
+from pele_pipeline.model.records import SQUAD_ERA_START, YEAR, Array, History, Number, Records
 from pele_pipeline.model.replay import Anchors
 
 HORIZON_YEARS = 2
@@ -29,28 +29,29 @@ _RIDGE, _AGE_RIDGE, _CLUB_RIDGE = 1.0, 1000.0, 400.0
 _SLOWEST = 1e-3  # the least reversion over the horizon that is taken as a pull
 
 
-def _design(profiles: Records, gdp_rating: Array) -> Array:
+def _terms(profiles: Records, gdp_points: Number) -> list[Array]:
     """The squad's terms, each scaled by coverage: an unknown squad leaves the GDP prior be."""
+    coverage = profiles.coverage.copy()
     # What the roster would be worth were its empty slots like the filled ones.
-    full_value = profiles.log_value - np.log(np.maximum(profiles.coverage, 1e-9))
+    full_value = profiles.log_value - np.log(np.maximum(coverage, 1e-9))
     columns = (
-        np.ones(gdp_rating.shape), (gdp_rating - AVERAGE_RATING) / 100, full_value, profiles.age,
-        profiles.home_share, profiles.uefa_share, profiles.americas_share, profiles.asia_share,
-        profiles.africa_share,
+        1, gdp_points / 100, full_value, profiles.age, profiles.home_share,
+        profiles.uefa_share, profiles.americas_share, profiles.asia_share, profiles.africa_share,
     )  # fmt: skip
-    return np.stack(columns, axis=-1) * profiles.coverage[..., None]
+    return [coverage * column for column in columns]
 
 
 def parts(
     gdp_parts: dict[str, Array], profiles: Records, stored: Mapping[str, float]
 ) -> dict[str, Array]:
     """What each part of the prior adds to 1500. A known squad displaces much of GDP's."""
-    points = _design(profiles, np.zeros(profiles.shape)) * [stored[term] for term in TERMS]
-    kept = 1 + stored["squad_gdp"] / 100 * profiles.coverage
-    return {name: kept * part for name, part in gdp_parts.items()} | {
-        "squad_value": points[..., 0] + points[..., 2],
-        "squad_age": points[..., 3],
-        "squad_clubs": points[..., 4:].sum(axis=-1),
+    known, displaced, value, age, *clubs = (
+        stored[name] * term for name, term in zip(TERMS, _terms(profiles, 1), strict=True)
+    )
+    return {name: (1 + displaced) * part for name, part in gdp_parts.items()} | {
+        "squad_value": known + value,
+        "squad_age": age,
+        "squad_clubs": np.sum(clubs, axis=0),
     }
 
 
@@ -58,7 +59,7 @@ def anchors(history: History, stored: Mapping[str, float]) -> Anchors:
     """Phase 2's anchors."""
     gdp_rating = gdp_prior.prior(history.teams, history.profiles.log_gdp_share, stored)
     points = parts({"gdp": gdp_rating - AVERAGE_RATING}, history.profiles, stored)
-    prior = AVERAGE_RATING + np.sum(list(points.values()), axis=0)
+    prior = sum(points.values(), np.array(AVERAGE_RATING))
     has_squads = history.profiles.coverage.any(axis=1)
     per_year = np.where(has_squads, stored["squad_pull_per_year"], stored["gdp_pull_per_year"])
     banked = (history.period_start == SQUAD_ERA_START) * -np.expm1(-STEP_YEARS * per_year)
@@ -86,7 +87,7 @@ def fit(history: History, ratings: Array, stored: Mapping[str, float]) -> Stored
         [
             ratings[later] - ratings[now],
             gdp_rating - ratings[now],
-            _design(history.profiles[now], gdp_rating),
+            *_terms(history.profiles[now], gdp_rating - AVERAGE_RATING),
         ]
     )
     # Ratings are zero-sum, so only differences within a period mean anything.

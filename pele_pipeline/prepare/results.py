@@ -11,6 +11,7 @@ _KEY = ["date", "home_team", "away_team"]
 # Sorting by everything that a row says makes the source's own order irrelevant.
 _ORDER = [*_KEY, "tournament", "city", "home_score", "away_score", "country", "neutral"]
 _MEMBERS_ONLY = ("FIFA World Cup", "FIFA World Cup qualification")
+_LAST_STOPPAGE = 100  # minute
 _TYPO_LIKENESS, _TYPO_MATCHES = 0.85, 3
 
 
@@ -31,9 +32,8 @@ def join(
 
     late = standard(goals[goals.minute > 90], "team")
     late = late.assign(home_late=late.team == late.home_team, away_late=late.team == late.away_team)
-    joined = results.join(winners, on=_KEY).join(
-        late.groupby(_KEY)[["home_late", "away_late"]].sum(), on=_KEY
-    )
+    late = late.groupby(_KEY).agg({"home_late": "sum", "away_late": "sum", "minute": "max"})
+    joined = results.join(winners, on=_KEY).join(late, on=_KEY)
     return joined.fillna({"home_late": 0, "away_late": 0}).astype(
         {"home_score": "Int64", "away_score": "Int64", "neutral": "boolean", "shootout_winner": str}
     )
@@ -64,10 +64,11 @@ def _plays_itself(results: pd.DataFrame) -> pd.Series:
 def at_ninety_minutes(results: pd.DataFrame) -> pd.DataFrame:
     """Add `extra_time` and the 90-minute score. The source's scores include extra time.
 
-    A late goal alone may be stoppage time, so it shows extra time only if the sides were level.
+    A late goal alone may be stoppage time, so it shows extra time only if the sides were level or
+    it came very late, as in a second leg that was level on aggregate.
     """
     home, away = results.home_score - results.home_late, results.away_score - results.away_late
-    scored_late = (results.home_late + results.away_late > 0) & (home == away)
+    scored_late = results.minute.notna() & ((home == away) | (results.minute > _LAST_STOPPAGE))
     extra_time = (results.shootout_winner.notna() | scored_late).fillna(False)
     earlier = (extra_time & (np.minimum(home, away) >= 0)).fillna(False)
     return results.assign(

@@ -19,7 +19,7 @@ _FIGURES: dict[str, Array] = {
     "home_goals": scores.HOME_GOALS / scores.SIDE,
     "away_goals": scores.AWAY_GOALS / scores.SIDE,
     **{
-        f"{home}-{away}": (home == scores.HOME_GOALS) & (away == scores.AWAY_GOALS)
+        f"{home}-{away}": (scores.HOME_GOALS == home) & (scores.AWAY_GOALS == away)
         for home in range(GRID)
         for away in range(GRID)
     },

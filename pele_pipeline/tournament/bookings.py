@@ -1,7 +1,7 @@
 """Bookings, for the fair-play tiebreak.
 
-The rates are a Poisson regression on the men's World Cups of 1998 to 2022 (Fjelstul's World Cup
-Database, CC BY-SA 4.0); a real-data test repeats it.
+The rates are a Poisson regression on the group matches of the men's World Cups of 1998 to 2022
+(Fjelstul's World Cup Database, CC BY-SA 4.0); a real-data test repeats it.
 """
 
 import numpy as np
@@ -12,9 +12,9 @@ from pele_pipeline.model.records import Array
 from pele_pipeline.tournament import chance
 
 TYPICAL_RATING = 1850.0
-CARDS_PER_MATCH = 1.9  # for one team
-OWN_STRENGTH, OPPONENT_STRENGTH, AT_HOME = -0.2, 0.2, -0.1  # log effects; strengths per 400 points
-SECOND_YELLOW_SHARE, RED_SHARE = 0.025, 0.025
+CARDS_PER_MATCH = 1.94  # for one team
+OWN_STRENGTH, OPPONENT_STRENGTH, AT_HOME = -0.45, 0.2, -0.06  # log effects, per 400 points
+SECOND_YELLOW_SHARE, RED_SHARE = 0.025, 0.032
 
 
 @helper

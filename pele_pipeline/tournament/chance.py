@@ -1,5 +1,6 @@
 """Random numbers, and score matrices laid out so that a score is drawn in constant time."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,16 @@ from pele_pipeline.model.params import Params
 from pele_pipeline.model.records import Array
 
 CELLS = scores.SIDE**2
-_GAP_STEP, _GAPS = 20.0, 181  # to 1,800 points either way
-_TEMPO_STEP, _TEMPOS, _SLOWEST = 0.1, 41, -2.0  # 0.14 to 7.4 goals between equals
+_GAP_STEP, _GAPS = 25.0, 145  # to 1,800 points either way
+_TEMPO_STEP, _TEMPOS, _SLOWEST = 0.125, 33, -2.0  # 0.14 to 7.4 goals between equals
 _THRESHOLD_BITS = 24
 
 
 class ScoreTables(NamedTuple):
     """Walker's alias table for the score matrix at each point of a grid of lines."""
 
-    alias: Array  # (90 minutes, extra time) x gaps x tempos x cells: threshold << 8 | other cell
-    total: Array  # gaps x tempos: the goals that Tilt measures a result against
+    alias: Array  # (90 minutes, extra time) x points x cells: threshold << 8 | other cell
+    total: Array  # points: the goals that Tilt measures a result against
 
 
 def score_tables(params: Params) -> ScoreTables:
@@ -30,11 +31,13 @@ def score_tables(params: Params) -> ScoreTables:
         indexing="ij",
     )
     line = scores.Line(gap.ravel(), tempo.ravel())
-    periods = params, scores.extra_time(params)
-    alias = [_alias(scores.score_matrix(line, period).reshape(-1, CELLS)) for period in periods]
-    return ScoreTables(
-        np.reshape(alias, (2, _GAPS, _TEMPOS, CELLS)), formulas.total_goals(gap, tempo, params)
-    )
+
+    def tables(period: Params) -> Array:
+        return _alias(scores.score_matrix(line, period).reshape(-1, CELLS))
+
+    with ThreadPoolExecutor() as pool:
+        alias = np.array(list(pool.map(tables, (params, scores.extra_time(params)))))
+    return ScoreTables(alias, formulas.total_goals(line.gap, line.tempo, params))
 
 
 @kernel
@@ -103,17 +106,17 @@ def poisson(state: Array, mean: float) -> int:
 
 
 @helper
-def grid_point(gap: float, tempo: float, random: int) -> tuple[int, int]:
+def grid_point(gap: float, tempo: float, random: int) -> int:
     """A neighbouring point of the grid, picked so that on average it interpolates between them."""
     row = gap * (1 / _GAP_STEP) + _GAPS // 2 + ((random >> 32 & 0x7FFF) + 0.5) * 2.0**-15
     column = (tempo - _SLOWEST) * (1 / _TEMPO_STEP) + ((random >> 47 & 0x7FFF) + 0.5) * 2.0**-15
-    return min(max(int(row), 0), _GAPS - 1), min(max(int(column), 0), _TEMPOS - 1)
+    return min(max(int(row), 0), _GAPS - 1) * _TEMPOS + min(max(int(column), 0), _TEMPOS - 1)
 
 
 @helper
-def draw_score(alias: Array, period: int, row: int, column: int, random: int) -> tuple[int, int]:
+def draw_score(alias: Array, period: int, point: int, random: int) -> tuple[int, int]:
     """A score from one table, using the random bits that `grid_point` left."""
     cell = random & 0xFF
-    entry = np.int64(alias[period, row, column, cell])
+    entry = np.int64(alias[period, point, cell])
     cell = cell if random >> 8 & 0xFFFFFF < entry >> 8 else entry & 0xFF  # type: ignore[assignment]
     return cell >> 4, cell & 15

@@ -6,12 +6,10 @@ import numba
 import numpy as np
 
 from pele_pipeline.errors import PeleError
-from pele_pipeline.model import formulas
 from pele_pipeline.model.jit import helper, lean_kernel, routine
 from pele_pipeline.model.params import Params
-from pele_pipeline.model.records import Records, blank
-from pele_pipeline.model.results import HARMONIC, SHOOTOUT_MARGIN
-from pele_pipeline.tournament import chance, incentives, tiebreak
+from pele_pipeline.model.records import INDEX, Records, blank
+from pele_pipeline.tournament import chance, incentives, play, tiebreak
 from pele_pipeline.tournament.chance import ScoreTables
 from pele_pipeline.tournament.plan import (
     PLACE,
@@ -26,7 +24,6 @@ from pele_pipeline.tournament.plan import (
     Run,
 )
 
-_FEWEST_GOALS = 0.3  # the least that a draw which suits both can be expected to bring
 _REDRAWS = 2000  # of bookings and lots, in search of the real bracket
 _RANKING_YIELDS_AFTER = 100  # redraws
 
@@ -64,11 +61,12 @@ def _workspace(plan: Plan) -> tuple[Run, Counts]:
         np.zeros(1, np.uint64),
         blank(STANDING, teams),
         blank(PLAYED, matches),
-        np.zeros(teams + groups, int),
+        np.zeros(teams + groups, INDEX),
         np.zeros(teams + groups, bool),
         np.zeros(2 * plan.rules.safe_points + 1, int),
-        np.full((incentives.MEMO_SIZE, 2), UNKNOWN),
+        np.full(incentives.MEMO_SIZE, UNKNOWN),
     )
+    run.played.home, run.played.away = plan.fixtures.home_ref, plan.fixtures.away_ref
     shapes = (
         (teams, max(plan.fixtures.stage.max(), UNKNOWN) + 2),
         (teams, largest),
@@ -78,69 +76,6 @@ def _workspace(plan: Plan) -> tuple[Run, Counts]:
         (matches, 5),
     )
     return run, Counts(*(np.zeros(shape, int) for shape in shapes))
-
-
-@helper
-def _strength(m: int, team: int, plan: Plan, run: Run) -> float:
-    """A team's rating in one match, less whoever misses it."""
-    case = 0
-    if plan.absence_chance.shape[2] > 1:
-        luck = chance.uniform(run.random)
-        while plan.absence_chance[m, team, case] <= luck:
-            case += 1
-    return run.standings[team].rating - plan.absence_cost[m, team, case]
-
-
-@helper
-def _play(
-    m: int, home: int, away: int, plan: Plan, tables: ScoreTables, params: Params, run: Run
-) -> None:
-    """Play one match, or take its known result, and let both sides learn from it."""
-    match, result = plan.fixtures[m], run.played[m]
-    first, second = run.standings[home], run.standings[away]
-    host = plan.host[match.site, home, away]
-    difference = _strength(m, home, plan, run) - _strength(m, away, plan, run)
-    gap = match.multiplier * difference + plan.venue_edge[match.site, home, away]
-    tilt = first.tilt + second.tilt
-    tempo = (match.hosted_tempo if host else match.neutral_tempo) + formulas.tilt_tempo(tilt)
-    if match.last_round and plan.rules.incentives and match.home_goals == UNKNOWN:
-        extra = incentives.extra_goals(m, plan, run)
-        if extra:
-            usual = formulas.total_goals(gap, tempo, params)
-            tempo += np.log(max(usual + extra, _FEWEST_GOALS) / usual)
-
-    random = chance.bits(run.random)
-    row, column = chance.grid_point(gap, tempo, random)
-    home_goals, away_goals = chance.draw_score(tables.alias, 0, row, column, random)
-    counted = shootout = 0
-    margin = home_goals - away_goals
-    if match.group != UNKNOWN:
-        if match.home_goals != UNKNOWN:
-            home_goals, away_goals, counted = match.home_goals, match.away_goals, match.counted
-            margin = home_goals - away_goals
-    else:
-        ours, theirs = plan.known[home, away], plan.known[away, home]
-        if ours.goals != UNKNOWN:
-            home_goals, away_goals, counted = ours.goals_90, theirs.goals_90, ours.counted
-            margin, shootout = ours.goals - theirs.goals, ours.shootout
-        elif margin == 0 and match.extra_time:
-            late = chance.draw_score(tables.alias, 1, row, column, chance.bits(run.random))
-            margin = late[0] - late[1]
-        if margin == 0 and shootout == 0:
-            won = chance.uniform(run.random) < formulas.shootout_chance(gap, host, params)
-            shootout = 1 if won else -1
-        result.winner, result.loser = (home, away) if (margin or shootout) > 0 else (away, home)
-    result.home_goals, result.away_goals = home_goals, away_goals
-
-    if not counted:
-        harmonic = np.sign(margin) * HARMONIC[abs(margin)] + SHOOTOUT_MARGIN * shootout
-        weight = formulas.importance(match, (first.rating + second.rating) / 2)
-        change = formulas.rating_change(harmonic, gap, weight, params)
-        first.rating += change
-        second.rating -= change
-        goals, expected = home_goals + away_goals, tables.total[row, column]
-        first.tilt = formulas.tactical_tilt(first.tilt, goals, expected, params)
-        second.tilt = formulas.tactical_tilt(second.tilt, goals, expected, params)
 
 
 @helper
@@ -160,7 +95,7 @@ def _rank_thirds(by_lot: bool, plan: Plan, run: Run, params: Params) -> int:
             run.order[start + group] = run.order[plan.rules.group_start[group] + 2]
         tiebreak.rank(start, len(run.order), plan.rules.third_order, by_lot, plan, run, params)
         for row in range(start, start + places):
-            mask |= 1 << tiebreak.group_of(run.order[row], plan)
+            mask |= 1 << int(plan.entrants[run.order[row]].group)
     return mask
 
 
@@ -206,10 +141,39 @@ def _seed_knockouts(first_knockout: int, plan: Plan, run: Run, params: Params) -
 
 
 @helper
-def _enter(standing: Records, scored: int, conceded: int) -> None:
-    standing.points += tiebreak.points_for(scored, conceded)
-    standing.scored += scored
-    standing.conceded += conceded
+def _close_group(group: int, plan: Plan, run: Run, params: Params) -> None:
+    _rank_group(group, False, plan, run, params)
+    if plan.rules.third_table.shape[1]:
+        third = run.standings[run.order[plan.rules.group_start[group] + 2]]
+        run.thirds_on[min(third.points, len(run.thirds_on) - 1)] += 1
+
+
+@helper
+def _enter(game: Records, run: Run) -> None:
+    home, away = run.standings[game.home], run.standings[game.away]
+    home.points += tiebreak.points_for(game.home_goals, game.away_goals)
+    away.points += tiebreak.points_for(game.away_goals, game.home_goals)
+    home.scored, home.conceded = home.scored + game.home_goals, home.conceded + game.away_goals
+    away.scored, away.conceded = away.scored + game.away_goals, away.conceded + game.home_goals
+
+
+@helper
+def _count_score(m: int, game: Records, counts: Counts) -> None:
+    outcome = (game.home_goals <= game.away_goals) + (game.home_goals < game.away_goals)
+    counts.outcomes[m, outcome] += 1
+    counts.outcomes[m, 3] += game.home_goals
+    counts.outcomes[m, 4] += game.away_goals
+
+
+@helper
+def _count_tie(tie: int, stage: int, game: Records, counts: Counts) -> None:
+    counts.meetings[tie, game.home, game.away, 0] += 1
+    counts.meetings[tie, game.home, game.away, 1] += game.winner == game.home
+    if stage != UNKNOWN:
+        counts.stages[game.home, stage] += 1
+        counts.stages[game.away, stage] += 1
+        if stage + 2 == counts.stages.shape[1]:
+            counts.stages[game.winner, stage + 1] += 1
 
 
 @helper
@@ -248,35 +212,35 @@ def _simulate(
             if entrant.sd > 0:
                 standing.rating += entrant.sd * chance.normal(run.random)
 
+        # Each step is taken for a whole wave of matches at once. They do not depend on each other,
+        # so the processor can overlap their waits for memory and for square roots.
         thirds = 0
-        for m in range(len(plan.fixtures)):
-            match, result = plan.fixtures[m], run.played[m]
-            if m == first_knockout:
+        for wave in range(len(plan.waves) - 1):
+            matches = range(np.int64(plan.waves[wave]), np.int64(plan.waves[wave + 1]))
+            knockouts = plan.waves[wave] >= first_knockout
+            if plan.waves[wave] == first_knockout:
                 thirds = _seed_knockouts(first_knockout, plan, run, params)
                 if thirds == UNKNOWN:
                     return False
-            home = _side(match.home_kind, match.home_ref, thirds, plan, run)
-            away = _side(match.away_kind, match.away_ref, thirds, plan, run)
-            _play(m, home, away, plan, tables, params, run)
-
-            counts.outcomes[m, 1 - np.sign(result.home_goals - result.away_goals)] += 1
-            counts.outcomes[m, 3] += result.home_goals
-            counts.outcomes[m, 4] += result.away_goals
-            if m < first_knockout:
-                _enter(run.standings[home], result.home_goals, result.away_goals)
-                _enter(run.standings[away], result.away_goals, result.home_goals)
-            else:
-                counts.meetings[m - first_knockout, home, away, 0] += 1
-                counts.meetings[m - first_knockout, home, away, 1] += result.winner == home
-            if match.ends_group:
-                _rank_group(match.group, False, plan, run, params)
-                if plan.rules.third_table.shape[1]:
-                    third = run.standings[run.order[plan.rules.group_start[match.group] + 2]]
-                    run.thirds_on[min(third.points, len(run.thirds_on) - 1)] += 1
-            if match.stage != UNKNOWN:
-                counts.stages[home, match.stage] += 1
-                counts.stages[away, match.stage] += 1
-                if match.stage + 2 == counts.stages.shape[1]:
-                    counts.stages[result.winner, match.stage + 1] += 1
+            if knockouts:
+                for m in matches:
+                    match, game = plan.fixtures[m], run.played[m]
+                    game.home = _side(match.home_kind, match.home_ref, thirds, plan, run)
+                    game.away = _side(match.away_kind, match.away_ref, thirds, plan, run)
+            for m in matches:
+                play.set_line(m, plan, params, run)
+            for m in matches:
+                play.draw(plan.fixtures[m], run.played[m], tables)
+            for m in matches:
+                if knockouts:
+                    play.decide(m, plan, tables, params, run)
+                    _count_tie(m - first_knockout, plan.fixtures[m].stage, run.played[m], counts)
+                else:
+                    _enter(run.played[m], run)
+                _count_score(m, run.played[m], counts)
+            for m in matches:
+                play.learn(plan.fixtures[m], run.played[m], tables, params, run)
+            if plan.fixtures[plan.waves[wave + 1] - 1].ends_group:
+                _close_group(plan.fixtures[plan.waves[wave + 1] - 1].group, plan, run, params)
         _count_tables(plan, run, counts)
     return True

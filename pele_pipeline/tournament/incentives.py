@@ -5,6 +5,7 @@ from pele_pipeline.tournament.plan import UNKNOWN, Plan, Run
 from pele_pipeline.tournament.tiebreak import HEAD_POINTS, points_for
 
 MEMO_SIZE = 1 << 16
+_KEY_BITS = (1 << 61) - 1  # an entry holds its situation, and the answer in its last two bits
 _OUT, _ALIVE, _THROUGH = range(3)
 
 
@@ -93,7 +94,7 @@ def extra_goals(m: int, plan: Plan, run: Run) -> int:
                 run.played[k].home_goals, run.played[k].away_goals
             )
     slot = (situation * 0x2545F4914F6CDD1D >> 40) & (MEMO_SIZE - 1)
-    if run.memo[slot, 0] != situation:
+    if run.memo[slot] >> 2 != situation & _KEY_BITS:
         settle = gamble = True
         for team, win in ((match.home_ref, 1), (match.away_ref, -1)):
             drawn = _prospect(team, m, 0, alive, safe, plan, run)
@@ -101,5 +102,5 @@ def extra_goals(m: int, plan: Plan, run: Run) -> int:
                 drawn == _THROUGH and _prospect(team, m, -win, alive, safe, plan, run) != _THROUGH
             )
             gamble &= drawn == _OUT and _prospect(team, m, win, alive, safe, plan, run) != _OUT
-        run.memo[slot, 0], run.memo[slot, 1] = situation, int(gamble) - int(settle)
-    return run.memo[slot, 1]
+        run.memo[slot] = (situation & _KEY_BITS) << 2 | 1 + int(gamble) - int(settle)
+    return (run.memo[slot] & 3) - 1

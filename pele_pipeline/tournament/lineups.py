@@ -20,8 +20,6 @@ from pele_pipeline.tournament.plan import Plan
 from pele_pipeline.tournament.schedule import Schedule
 from pele_pipeline.userfiles.reader import Row
 
-# Rating points per unit of log roster value. See docs/tournaments.md; a real-data test repeats it.
-POINTS_PER_LOG_VALUE = 50.0
 MOST_DOUBTS = 8  # players of one team whose place in one match is uncertain
 _LINE_OF = {row["position"]: roster.LINES.index(row["line"]) for row in reference.rows("positions")}
 
@@ -47,6 +45,13 @@ def valued_players(tables: Tables, day: date) -> list[Player]:
         day,
     )
     return [Player(*row[:4], _LINE_OF[row[4]], row[5]) for row in rows]  # type: ignore[call-arg]
+
+
+def points_per_log_value(tables: Tables) -> float:
+    """The fitted effect of a change in roster value. Past World Cup squads cannot size it."""
+    return tables.rows("SELECT greatest(max(value), 0) FROM parameters WHERE name = 'value_shift'")[
+        0
+    ][0]
 
 
 def _worth(players: list[Player]) -> tuple[float, float]:
@@ -127,7 +132,7 @@ class Lineups:
             ratios[team] = _log_ratio(named, pool + [p for p in named if p.player_id is None])
         return ratios, [p.name for squad in squads.values() for p in squad.values() if not p.value]
 
-    def with_absences(self, plan: Plan, rows: list[Row]) -> Plan:
+    def with_absences(self, plan: Plan, rows: list[Row], scale: float) -> Plan:
         """The plan, with the chance and the cost of each set of absences in each match."""
         doubts: dict[tuple[int, int], dict[Player, float]] = defaultdict(dict)
         for row in rows:
@@ -148,7 +153,7 @@ class Lineups:
         running, cost = np.ones(shape), np.zeros(shape)
         for at, found in cases.items():
             running[at][: len(found) - 1] = np.cumsum([chance for chance, _ in found])[:-1]
-            cost[at][: len(found)] = [points for _, points in found]
+            cost[at][: len(found)] = [scale * loss for _, loss in found]
         return plan._replace(absence_chance=running, absence_cost=cost)
 
     def _cases(self, team: int, chances: dict[Player, float]) -> list[tuple[float, float]]:
@@ -165,7 +170,7 @@ class Lineups:
         for case in itertools.product(*options):
             absent = {out for out, _ in case}
             loss = -_log_ratio([player for player in everyone if player not in absent], everyone)
-            cases.append((math.prod(odds for _, odds in case), POINTS_PER_LOG_VALUE * loss))
+            cases.append((math.prod(odds for _, odds in case), loss))
         return cases
 
     def _find(self, name: str, team: int) -> Player:

@@ -11,13 +11,14 @@ TEAM, PLACE, THIRD, WINNER, LOSER = range(5)  # where a side comes from
 # tables, a best-third slot or a match. Goals and conduct are UNKNOWN until they are real, and
 # `counted` marks a result that the ratings already include.
 FIXTURE = layout(
-    "home_kind home_ref away_kind away_ref site group last_round ends_group stage extra_time "
-    "home_goals away_goals home_conduct away_conduct counted",
+    "group last_round ends_group stage extra_time home_goals away_goals home_conduct away_conduct "
+    "counted",
     "multiplier importance weak_importance hosted_tempo neutral_tempo",
+    "home_kind home_ref away_kind away_ref site",
 )
 
 # A team. `rank` is its place in the tiebreak ranking; `first_opponent` is its real one, if known.
-ENTRANT = layout("rank first_opponent", "rating sd tilt")
+ENTRANT = layout("rank first_opponent", "rating sd tilt", "group")
 
 # A knockout result that is already known, from one side's point of view.
 KNOWN = layout("goals_90 goals shootout counted", "")
@@ -25,8 +26,10 @@ KNOWN = layout("goals_90 goals shootout counted", "")
 # A team during one run. `circle` numbers the tie that its head-to-head record is taken within.
 STANDING = layout("points scored conceded conduct circle", "rating tilt key")
 
-# A match during one run. Goals are at 90 minutes.
-PLAYED = layout("home_goals away_goals winner loser", "")
+# A match during one run. Goals are at 90 minutes, and `margin` is after any extra time.
+PLAYED = layout(
+    "luck home_goals away_goals margin shootout counted", "gap", "home away table winner loser"
+)
 
 
 class Rules(NamedTuple):
@@ -34,6 +37,7 @@ class Rules(NamedTuple):
 
     group_start: Array  # group g holds the teams from group_start[g] up to group_start[g + 1]
     group_matches: Array  # groups x matches, padded with UNKNOWN
+    team_matches: Array  # likewise, each team's group matches
     through: Array  # how many go through from each group by place alone
     tiebreak: Array  # positions in CRITERIA
     third_order: Array
@@ -47,6 +51,7 @@ class Plan(NamedTuple):
     """Everything about one simulation but the score tables."""
 
     fixtures: Records
+    waves: Array  # where each run of matches that do not depend on each other starts, and the end
     entrants: Records
     rules: Rules
     venue_edge: Array  # sites x first side x second side: home, travel and altitude, in points

@@ -9,7 +9,7 @@ from pele_pipeline.forecast.fixtures import FixtureResolver, is_home
 from pele_pipeline.forecast.forecaster import Forecaster, day_number
 from pele_pipeline.model import formulas
 from pele_pipeline.model.params import Params
-from pele_pipeline.model.records import Array, Records, blank
+from pele_pipeline.model.records import INDEX, Array, Records, blank
 from pele_pipeline.prepare import competitions, context
 from pele_pipeline.prepare.venues import Place, home_of
 from pele_pipeline.tournament import plan
@@ -40,6 +40,7 @@ def build(schedule: Schedule, forecaster: Forecaster, resolver: FixtureResolver,
     entrants = blank(plan.ENTRANT, teams)
     entrants.rating, entrants.sd = states.rating, states.sd
     entrants.tilt, entrants.first_opponent, entrants.rank = states.tilt, UNKNOWN, teams
+    entrants.group[: len(schedule.group_of)] = schedule.group_of
     for place, name in enumerate(schedule.definition.ranking):
         entrants.rank[schedule.index(name, "ranking")] = place
 
@@ -54,18 +55,31 @@ def build(schedule: Schedule, forecaster: Forecaster, resolver: FixtureResolver,
     )
     known = blank(plan.KNOWN, (teams, teams))
     known.goals = UNKNOWN
-    cases = (len(fixtures), teams, 1)
+    cases = (len(fixtures), teams, 0)
     rules = _rules(schedule, fixtures)
     return Plan(
         fixtures,
+        _waves(schedule, fixtures),
         entrants,
         rules,
-        np.array(edges),
+        np.array(edges, np.float32),
         np.array(hosts),
         known,
         np.ones(cases),
         np.zeros(cases),
     )
+
+
+def _waves(schedule: Schedule, fixtures: Records) -> Array:
+    """A wave ends with its round or a group, before a last matchday, or when a team plays again."""
+    starts, busy, phase = list[int](), set[int](), object()
+    for m, game in enumerate(schedule.games):
+        previous, phase = phase, (game.round and game.round.name, fixtures.last_round[m])
+        sides = {game.home, game.away} - {UNKNOWN}
+        if phase != previous or sides & busy or fixtures.ends_group[m - 1]:
+            starts, busy = [*starts, m], set()
+        busy |= sides
+    return np.array([*starts, len(fixtures)], INDEX)
 
 
 def _site(schedule: Schedule, game: Game) -> str | None:
@@ -132,8 +146,9 @@ def _fixtures(
         fixtures[name] = UNKNOWN
     stages = [stage.name for stage in definition.rounds if not stage.consolation]
     for fixture, game in zip(fixtures, games, strict=True):
-        fixture.home_ref, fixture.away_ref = game.home, game.away
-        if stage := game.round:
+        if not (stage := game.round):
+            fixture.home_ref, fixture.away_ref = game.home, game.away
+        else:
             fixture.home_kind, fixture.home_ref = _source(
                 schedule, game.match.home, game.match.away
             )
@@ -183,13 +198,18 @@ def _source(schedule: Schedule, side: str, opponent: str) -> tuple[int, int]:
     return plan.WINNER if source.kind == "winner" else plan.LOSER, match
 
 
+def _listed(masks: list[Array]) -> Array:
+    """The matches that each mask picks, a row each, padded with UNKNOWN."""
+    rows = np.full((len(masks), max(map(np.sum, masks), default=0)), UNKNOWN)
+    for row, mask in zip(rows, masks, strict=True):
+        row[: mask.sum()] = np.flatnonzero(mask)
+    return rows
+
+
 def _rules(schedule: Schedule, fixtures: Records) -> Rules:
     definition, thirds = schedule.definition, schedule.definition.best_thirds
     letters = list(definition.groups)
-    rows = [np.flatnonzero(fixtures.group == group) for group in range(len(letters))]
-    group_matches = np.full((len(letters), max(map(len, rows), default=0)), UNKNOWN)
-    for group, matches in enumerate(rows):
-        group_matches[group, : len(matches)] = matches
+    sides = np.array([(game.home, game.away) for game in schedule.games])
     third_table = np.zeros((1 << len(letters), len(thirds.opponents)) if thirds else (0, 0), int)
     for row in thirds.table if thirds else []:
         groups = [letters.index(letter) for letter in row]
@@ -197,7 +217,8 @@ def _rules(schedule: Schedule, fixtures: Records) -> Rules:
     conduct = definition.conduct
     return Rules(
         group_start=np.cumsum([0, *map(len, definition.groups.values())]),
-        group_matches=group_matches,
+        group_matches=_listed([fixtures.group == group for group in range(len(letters))]),
+        team_matches=_listed([(sides == team).any(axis=1) for team in range(len(schedule.teams))]),
         through=np.array([schedule.places_through(letter) for letter in letters], int),
         tiebreak=np.array([CRITERIA.index(name) for name in definition.tiebreak], int),
         third_order=np.array(

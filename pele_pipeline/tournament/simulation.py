@@ -12,7 +12,7 @@ from pele_pipeline.forecast.fixtures import FixtureResolver
 from pele_pipeline.forecast.forecaster import Forecaster
 from pele_pipeline.lake.reader import Tables
 from pele_pipeline.tournament import chance, definition, engine, facts, planning
-from pele_pipeline.tournament.lineups import POINTS_PER_LOG_VALUE, Lineups, valued_players
+from pele_pipeline.tournament.lineups import Lineups, points_per_log_value, valued_players
 from pele_pipeline.tournament.plan import Plan
 from pele_pipeline.tournament.report import Report
 from pele_pipeline.tournament.schedule import Schedule
@@ -72,17 +72,19 @@ class Simulation:
             raise PeleError(
                 "Squads and absences need player values for that day. Run `pele refresh`."
             )
-        lineups = Lineups(self.schedule, players)
+        lineups, scale = Lineups(self.schedule, players), points_per_log_value(self._tables)
         if squads:
             ratios, unvalued = lineups.name_squads(reader.read(squads, layouts.SQUADS))
-            bonus = POINTS_PER_LOG_VALUE * np.array(list(ratios.values()))
+            bonus = scale * np.array(list(ratios.values()))
             self.plan.entrants.rating[list(ratios)] += bonus - bonus.sum() / max(len(bonus), 1)
             if unvalued:
                 self.notes.append(
                     f"{len(unvalued)} listed players have no value, such as {unvalued[0]}."
                 )
         if absences:
-            self.plan = lineups.with_absences(self.plan, reader.read(absences, layouts.ABSENCES))
+            self.plan = lineups.with_absences(
+                self.plan, reader.read(absences, layouts.ABSENCES), scale
+            )
 
     def run(self, runs: int = RUNS, seed: int = 0, threads: int | None = None) -> Report:
         """Play it out."""

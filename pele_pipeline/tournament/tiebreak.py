@@ -25,23 +25,14 @@ def _is_head_to_head(criterion: int) -> bool:
 
 
 @helper
-def group_of(team: int, plan: Plan) -> int:
-    """The group that a team is in."""
-    group = 0
-    while plan.rules.group_start[group + 1] <= team:
-        group += 1
-    return group
-
-
-@helper
 def _from_matches(criterion: int, team: int, plan: Plan, run: Run) -> int:
     """A criterion that is summed over a team's group matches. More is better."""
-    group, total = group_of(team, plan), 0
-    for i in range(plan.rules.group_matches.shape[1]):
-        m = plan.rules.group_matches[group, i]
+    total = 0
+    for i in range(plan.rules.team_matches.shape[1]):
+        m = plan.rules.team_matches[team, i]
+        if m == UNKNOWN:
+            break
         match, result = plan.fixtures[m], run.played[m]
-        if m == UNKNOWN or (team != match.home_ref and team != match.away_ref):
-            continue
         first = team == match.home_ref
         other = match.away_ref if first else match.home_ref
         scored = result.home_goals if first else result.away_goals
@@ -76,7 +67,7 @@ def _from_matches(criterion: int, team: int, plan: Plan, run: Run) -> int:
 @helper
 def _shootout(team: int, other: int, plan: Plan, run: Run, params: Params) -> int:
     """1 or -1 for penalties between the only two level on points, if they drew the last match."""
-    group, level = group_of(team, plan), 0
+    group, level = plan.entrants[team].group, 0
     for rival in range(plan.rules.group_start[group], plan.rules.group_start[group + 1]):
         level += run.standings[rival].points == run.standings[team].points
     for i in range(plan.rules.group_matches.shape[1]):
@@ -117,12 +108,13 @@ def _key(criterion: int, team: int, plan: Plan, run: Run) -> float:
 @helper
 def _split(first: int, end: int, run: Run) -> int:
     """Sort some rows by their teams' keys, and count the ties that this breaks."""
-    for row in range(first + 1, end):
-        team, place = run.order[row], row
-        while place > first and run.standings[run.order[place - 1]].key < run.standings[team].key:
-            run.order[place] = run.order[place - 1]
-            place -= 1
-        run.order[place] = team
+    for row in range(first + 1, end):  # always the whole way up: a branch here is a coin toss
+        team = run.order[row]
+        for place in range(row, first, -1):
+            above = run.order[place - 1]
+            ahead = run.standings[team].key > run.standings[above].key
+            run.order[place], team = above if ahead else team, team if ahead else above
+        run.order[first] = team
     broken = 0
     for row in range(first + 1, end):
         run.level[row] = run.standings[run.order[row]].key == run.standings[run.order[row - 1]].key

@@ -6,13 +6,15 @@ import pandas as pd
 import pytest
 
 from pele_pipeline.api import health
+from pele_pipeline.steps import graph
 from pele_pipeline_tests.real.conftest import overlay
 from pele_pipeline_tests.support import editing, refresh, sql, stored, write
 
 pytestmark = pytest.mark.real_data
 
-RATINGS = "SELECT model, team, rating, tilt FROM ratings ORDER BY ALL"
-RESULTS = ["results", "shootouts", "goals", "run_day", "aliases"]
+RATINGS = "SELECT model, team, rating, tilt FROM rating_history WHERE date = ?::DATE ORDER BY ALL"
+# All that a new results file, day or alias can reach, but the site.
+NIGHT = set().union(*map(graph.downstream, ["results", "run_day", "aliases"])) - {"site"}
 
 
 def test_the_group_stage_night_by_night_ends_as_one_clean_run_does(real, lake, data):
@@ -21,16 +23,15 @@ def test_the_group_stage_night_by_night_ends_as_one_clean_run_does(real, lake, d
     def night(day, *, wrong_score=False, renamed=False):
         overlay(lake, data / "mirror")
         with editing(results) as rows:
-            rows.drop(rows.index[rows.date > "2026-06-27"], inplace=True)
+            rows.loc[rows.date > "2026-06-27"] = ""  # the knockouts are not drawn yet
             rows.loc[rows.date > str(day), ["home_score", "away_score"]] = "NA"
             if wrong_score:
                 rows.loc[
                     (rows.date == "2026-06-11") & (rows.home_team == "Mexico"), "away_score"
                 ] = "7"
             if renamed:
-                rows.replace("Morocco", "Al-Maghrib", inplace=True)
-        refresh(lake, only=RESULTS, as_of=day)
-        refresh(lake, "corrected_results")
+                rows[rows == "Morocco"] = "Al-Maghrib"
+        refresh(lake, only=sorted(NIGHT), as_of=day)
         return sql(lake, "FROM changes WHERE kind != 'rating'")
 
     night(date(2026, 6, 12), wrong_score=True)
@@ -42,9 +43,9 @@ def test_the_group_stage_night_by_night_ends_as_one_clean_run_does(real, lake, d
     write(lake.inputs / "aliases.csv", "alias,team", "Al-Maghrib,Morocco")
     assert set(night(date(2026, 6, 27), renamed=True).kind) == {"added"}
 
-    clean = """SELECT model, team, rating, tilt FROM rating_history
-               WHERE date = '2026-06-27' ORDER BY ALL"""
-    pd.testing.assert_frame_equal(sql(lake, RATINGS), sql(real, clean))
+    # The clean run went on to the final, so this also shows that a later day changes no earlier one.
+    for day in ("1954-07-04", "2005-01-01", "2026-06-11", "2026-06-27"):
+        pd.testing.assert_frame_equal(sql(lake, RATINGS, day), sql(real, RATINGS, day))
     record = sql(lake, "FROM track_record WHERE model = 'pele'")
     assert record.matches.item() == 72 - 4  # all but those played by the first night
 

@@ -1,5 +1,7 @@
 """The curated tables and the derived labels, against other people's."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -14,7 +16,8 @@ def beside(real, labels):
     ours = sql(
         real,
         """SELECT date, s.home_team, s.away_team, e.knockout, e.extra_time, e.home_score_90,
-               e.away_score_90 FROM source_matches s JOIN eligible_matches e USING (match_id, date)""",
+               e.away_score_90
+           FROM source_matches s JOIN eligible_matches e USING (match_id, date)""",
     )
     key = ["date", "home_team", "away_team"]
     return pd.read_csv(labels, parse_dates=["date"]).merge(ours, on=key, suffixes=("", "_ours"))
@@ -25,12 +28,15 @@ def test_members_and_their_years(real, data):
     assert sql(real, "FROM membership WHERE disagreement IS NOT NULL").empty
     ours = sql(real, "FROM membership").merge(listed, on="fifa_code")
     assert len(ours) == 211 and (ours.team == ours.results_name).all()
-    reasons = {era.team: era.reason for era in reference.eras() if era.end is None}
-    differing = ours[(ours.member_from.dt.year != ours.fifa_year) & (ours.note == "")]
     unexplained = [
         row.team
-        for row in differing.itertuples()
-        if "Original Ten" not in reasons[row.team] and str(row.fifa_year) not in reasons[row.team]
+        for row in ours[ours.note == ""].itertuples()
+        if not any(
+            era.start.year == row.fifa_year
+            or re.search(f"Original Ten|{row.fifa_year}", era.reason)
+            for era in reference.eras()
+            if era.team == row.team
+        )
     ]
     assert unexplained == []
 
