@@ -5,6 +5,7 @@ import csv
 import io
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import requests
 
 from pele_pipeline import api
 from pele_pipeline.lake import store
@@ -24,6 +26,7 @@ from pele_pipeline.steps import STEPS, graph
 from pele_pipeline.steps.run import Options, running
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PELE = [sys.executable, "-m", "pele_pipeline"]
 
 
@@ -131,3 +134,30 @@ def wait_for(condition, seconds=120):
 
 def day_number(text):
     return (date.fromisoformat(text) - date(1970, 1, 1)).days
+
+
+@contextlib.contextmanager
+def serving(command, lake, cwd=ROOT, **extra):
+    """Run a Dagster UI in a process group of its own, and yield its address once all has loaded."""
+    port = free_port()
+    process = subprocess.Popen(
+        [*command, "--port", str(port)], cwd=cwd, env=environment(lake, **extra),
+        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+    )  # fmt: skip
+    address = f"http://127.0.0.1:{port}"
+
+    def loaded():
+        assert process.poll() is None
+        with contextlib.suppress(requests.ConnectionError):
+            reply = requests.post(
+                f"{address}/graphql", json={"query": "{ assetNodes { id } }"}, timeout=30
+            )
+            return len(reply.json()["data"]["assetNodes"]) == len(STEPS)
+
+    try:
+        wait_for(loaded)
+        yield address
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

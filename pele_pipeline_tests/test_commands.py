@@ -211,6 +211,11 @@ def test_value_uses_the_backtest_for_the_past_and_the_listed_venue_for_the_futur
     assert rows.p_model[[2, 3, 6]].tolist() == pytest.approx([past.p_home, coming.p_home, own])
     assert rows.won.tolist() == [False, False, True, *[None] * 6]
     assert any("1 rows were passed over" in note for note in rows.attrs["notes"])
+    assert not any("interval" in note for note in rows.attrs["notes"])  # of one match
+
+
+def test_output_is_utf8_in_any_locale(demo):
+    assert "Curaçao" in pele(demo, "ratings", "--format", "csv", PYTHONIOENCODING="ascii").stdout
 
 
 def test_staking_by_hand():

@@ -1,48 +1,16 @@
 """The definitions, the daemon and the UI."""
 
-import contextlib
 import json
-import os
 import shutil
-import signal
-import subprocess
 import sys
 
 import dagster as dg
 import pytest
-import requests
 
 from pele_pipeline.orchestration import instance
 from pele_pipeline.orchestration.factory import definitions
 from pele_pipeline.steps import STEPS, graph
-from pele_pipeline_tests.support import PELE, ROOT, environment, free_port, refresh, wait_for
-
-
-@contextlib.contextmanager
-def serving(command, lake, **extra):
-    """Run a Dagster UI in a process group of its own, and yield its address."""
-    port = free_port()
-    process = subprocess.Popen(
-        [*command, "--port", str(port)], cwd=ROOT, env=environment(lake, **extra),
-        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-    )  # fmt: skip
-    address = f"http://127.0.0.1:{port}"
-
-    def loaded():
-        assert process.poll() is None
-        with contextlib.suppress(requests.ConnectionError):
-            reply = requests.post(
-                f"{address}/graphql", json={"query": "{ assetNodes { id } }"}, timeout=30
-            )
-            return len(reply.json()["data"]["assetNodes"]) == len(STEPS)
-
-    try:
-        wait_for(loaded)
-        yield address
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+from pele_pipeline_tests.support import PELE, refresh, serving, wait_for
 
 
 def finished_runs(lake):

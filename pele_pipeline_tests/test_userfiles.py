@@ -70,6 +70,8 @@ def test_a_workbook_reads_the_same(tmp_path):
         (dated("2027-03-25", "01/04/2027"), "line 3: date '01/04/2027' is ambiguous"),
         (dated("2027-02-30", "2027-04-01"), "line 2: date '2027-02-30' is not a date"),
         (dated("March 2027", "2027-04-01"), "is not a date"),
+        (dated("2027-03-25", "#REF!"), "line 3: date .#REF!. is not a date"),
+        (dated("########", "#REF!"), "line 2: date '########' is not a date"),
         (CLEAN.replace("away_team", "visitor"), "no column named away_team"),
         (CLEAN.replace("neutral", "nuetral"), "Did you mean neutral"),
         (CLEAN.replace("neutral", "home"), "two columns mean home_team"),

@@ -92,11 +92,12 @@ def value(path: Path, model: str | None, kelly: float, lake: Folder) -> Answer:
     played = outcome != _UNPLAYED
 
     notes = [f"{count:,} rows were passed over: {reason}." for reason, count in skipped.items()]
-    if stake[played].any():
+    if backed := np.count_nonzero(stake[played].any(axis=1)):
         rate, margin = staking.return_on_stakes(stake[played], price[played], won[played])
+        doubt = f"95% interval {rate - margin:+.1%} to {rate + margin:+.1%}"
         notes.append(
-            f"Out of sample, these {np.count_nonzero(stake[played]):,} bets returned {rate:+.1%} "
-            f"of their stakes (95% interval {rate - margin:+.1%} to {rate + margin:+.1%})."
+            f"Out of sample, the stakes on {backed:,} past match{'es' * (backed > 1)} returned "
+            f"{rate:+.1%} ({doubt if backed >= staking.FEWEST_MATCHES else 'too few to judge'})."
         )
     columns = {
         "model": [model] * price.size,

@@ -47,6 +47,7 @@ def main() -> None:
     # garbage again and again, or on the way out.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="pele")
     except Exception as error:

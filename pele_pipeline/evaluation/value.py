@@ -4,6 +4,8 @@ import numpy as np
 
 from pele_pipeline.model.records import Array
 
+FEWEST_MATCHES = 30  # for the interval of a return to mean anything
+
 
 def kelly_stake(chance: Array, odds: Array, fraction: float) -> Array:
     """The share of a bankroll to stake on each outcome, taken by itself."""

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ MAX_ROWS = 500_000
 _HEADER_WITHIN = 30  # rows
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "nan", "-"}
+_COMMENT = re.compile(
+    r"\s*#(?!N/A$|[A-Z/0]+[!?]$|#+$)"
+)  # but not a spreadsheet's error, like #REF!
 
 Lines = Iterable[tuple[int, list[str]]]
 
@@ -168,7 +172,7 @@ def _rows(
 ) -> Iterator[Row]:
     blank = dict.fromkeys(layout)
     for number, texts in lines:
-        if texts[0].lstrip().startswith("#"):
+        if _COMMENT.match(texts[0]):
             continue
         row = Row(path, number, blank.copy())
         if any(text.strip() for text in texts[width:]):

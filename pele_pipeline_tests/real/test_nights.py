@@ -43,7 +43,7 @@ def test_the_group_stage_night_by_night_ends_as_one_clean_run_does(real, lake, d
     write(lake.inputs / "aliases.csv", "alias,team", "Al-Maghrib,Morocco")
     assert set(night(date(2026, 6, 27), renamed=True).kind) == {"added"}
 
-    # The clean run went on to the final, so this also shows that a later day changes no earlier one.
+    # The clean run went on to the final, so this also shows that later days change no earlier one.
     for day in ("1954-07-04", "2005-01-01", "2026-06-11", "2026-06-27"):
         pd.testing.assert_frame_equal(sql(lake, RATINGS, day), sql(real, RATINGS, day))
     record = sql(lake, "FROM track_record WHERE model = 'pele'")

@@ -1,0 +1,42 @@
+"""Runs the manual's examples, page by page, in a folder with a real lake."""
+
+import re
+import shlex
+
+import pytest
+from typer.testing import CliRunner
+
+from pele_pipeline import api
+from pele_pipeline.cli import app
+from pele_pipeline_tests.support import PAGES, copy_of, write
+
+pytestmark = pytest.mark.real_data
+
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.M | re.S)
+SLOW = re.compile(r"pele (demo|ui|backtest|refresh(?! --select))")  # other tests run these
+
+
+def command(line):
+    words = shlex.split(line, comments=True)[1:]
+    # With --help last, an unknown option is still refused.
+    result = CliRunner().invoke(app, words + ["--help"] * bool(SLOW.match(line)))
+    assert result.exit_code == 0, f"{line}: {result.exception} {result.output}"
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text(encoding="utf-8"))], ids=lambda p: p.stem
+)
+def test_the_examples_run(page, backtested, tmp_path, monkeypatch):
+    copy_of(backtested, tmp_path / "data_lake")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PELE_LAKE")
+    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            write(tmp_path / title, text)
+        elif language == "python":
+            exec(text, {})
+        elif language == "sql":
+            assert len(api.sql(text)), text
+        elif language == "sh":
+            for line in re.findall(r"^pele .*", text, re.M):
+                command(line)
