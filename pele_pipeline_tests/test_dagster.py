@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import dagster as dg
 import pytest
@@ -10,7 +12,7 @@ import pytest
 from pele_pipeline.orchestration import instance
 from pele_pipeline.orchestration.factory import definitions
 from pele_pipeline.steps import STEPS, graph
-from pele_pipeline_tests.support import PELE, refresh, serving, wait_for
+from pele_pipeline_tests.support import PELE, ROOT, environment, refresh, serving, wait_for
 
 
 def finished_runs(lake):
@@ -28,6 +30,14 @@ def test_the_definitions_load_with_schedules_on(demo):
     specs = defs.resolve_all_asset_specs()
     assert all(spec.description and "\n" not in spec.description for spec in specs)
     assert all(spec.freshness_policy for spec in specs if STEPS[spec.key.path[0]].nightly)
+
+
+def test_dg_dev_would_load_them(demo):
+    """`dg dev` makes this same check before it starts."""
+    command = [Path(sys.executable).with_name("dg"), "check", "defs"]
+    quiet = environment(demo, DAGSTER_HOME=str(demo.dagster_home))  # where telemetry is off
+    done = subprocess.run(command, cwd=ROOT, env=quiet, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_a_fix_reaches_the_database_without_a_download_or_the_backtest():

@@ -8,8 +8,8 @@ RECENT_YEARS = 4  # older results have mostly been written over
 _SECTIONS = {
     "summary": """
         SELECT team, rank, rating, sd, tilt, home_edge, home_level + home_edge AS home_advantage
-        FROM ratings, (SELECT arg_max(home_level, date) AS home_level FROM league_levels
-            WHERE model = $1)
+        FROM ratings,
+            (SELECT arg_max(home_level, date) AS home_level FROM league_levels WHERE model = $1)
         WHERE model = $1 AND team = $2""",
     "parts": "SELECT part, points FROM rating_parts WHERE model = $1 AND team = $2",
     "roster": """
@@ -20,8 +20,8 @@ _SECTIONS = {
         SELECT date, home_team, home_score || '-' || away_score AS score, away_team, tournament,
             if(home_team = $2, home_change, away_change) AS change
         FROM eligible_matches JOIN match_ratings USING (match_id), run_day
-        WHERE model = $1 AND $2 IN (home_team,
-            away_team) AND date > as_of - INTERVAL {RECENT_YEARS} YEAR
+        WHERE model = $1 AND $2 IN (home_team, away_team)
+            AND date > as_of - INTERVAL {RECENT_YEARS} YEAR
         ORDER BY abs(change) DESC LIMIT 10""",
 }
 

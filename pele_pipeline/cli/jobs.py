@@ -42,11 +42,8 @@ def _report(lake: Lake) -> None:
         "SELECT kind, count(*) FROM changes WHERE kind != 'rating' GROUP BY 1 ORDER BY 1", lake.root
     )
     counts = ", ".join(f"{n} {kind}" for kind, n in zip(*changed.columns.values(), strict=True))
-    output.note(
-        " ".join(
-            [f"Published {lake.database}.", *[f"Matches: {counts}."] * bool(counts), *changed.notes]
-        )
-    )
+    output.note(f"Published {lake.database}." + (f" Matches: {counts}." if counts else ""))
+    output.note(" ".join(changed.notes))
 
 
 def refresh(

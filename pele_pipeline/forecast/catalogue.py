@@ -38,8 +38,7 @@ def ratings_on(tables: Tables, model: str, day: date) -> Columns:
         WITH now AS (FROM rating_history WHERE model = $1 AND date = $2),
             past AS (SELECT team, rating FROM rating_history WHERE model = $1 AND date = $3)
         SELECT row_number() OVER (ORDER BY now.rating DESC, team) AS rank, team, now.rating,
-            tilt, sd,
-            now.rating - past.rating AS change_1y
+            tilt, sd, now.rating - past.rating AS change_1y
         FROM now LEFT JOIN past USING (team) ORDER BY rank
         """,
         model,

@@ -83,8 +83,7 @@ class Forecaster:
             return blank(STATE, 0)
         stored = self._tables.arrays(
             f"""SELECT {_DAY.format("first_day")} AS day, era_id AS team, rating, target, pull,
-                tilt,
-                    home_edge, coalesce(sd, 0) AS sd
+                    tilt, home_edge, coalesce(sd, 0) AS sd
                 FROM rating_states WHERE model = ? AND last_day >= ? AND first_day <= ?
                 ORDER BY era_id, first_day""",
             self.model,

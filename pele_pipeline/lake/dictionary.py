@@ -15,13 +15,8 @@ def markdown() -> str:
     """The whole page."""
     lines = [_OPENING]
     for table in sorted(TABLES.values(), key=lambda table: (not table.published, table.name)):
-        where = (
-            " A view, in the database only."
-            if table.view
-            else ""
-            if table.published
-            else " Parquet only."
-        )
+        where = " A view, in the database only." if table.view else ""
+        where += "" if table.published else " Parquet only."
         key = f" Key: `{table.key}`." if table.key else ""
         lines += [
             f"## {table.name}\n\n{table.doc}{key}{where}\n",

@@ -26,7 +26,7 @@ RATINGS = """
             SELECT team, date_trunc('month', greatest(first_day, as_of - 1461)) AS month,
                 arg_max(rating, first_day) AS rating, arg_max(era_id, first_day) AS era_id
             FROM rating_states, run_day WHERE model = 'pele' AND last_day >= as_of - 1461
-                GROUP BY ALL
+            GROUP BY ALL
         ) GROUP BY team
     ) recent ON recent.team = pele.team
     ORDER BY pele.rank"""
@@ -55,8 +55,8 @@ def forecasts(tables: Tables) -> dict[str, Any]:
     """Upcoming fixtures, with their heat maps."""
     matches = tables.records(
         """SELECT date, home_team, away_team, p_home, p_draw, p_away, xg_home, xg_away,
-               concat_ws(' · ', date, city, tournament) AS setting, list(p
-                   ORDER BY home_goals, away_goals) AS grid
+               concat_ws(' · ', date, city, tournament) AS setting,
+               list(p ORDER BY home_goals, away_goals) AS grid
            FROM forecasts JOIN score_matrices USING (model, date, home_team, away_team)
            WHERE model = 'pele' AND home_goals < $1 AND away_goals < $1
            GROUP BY ALL ORDER BY date, home_team LIMIT $2""",
@@ -87,8 +87,8 @@ def tournaments(source: Source) -> dict[str, Any]:
     """Each unfinished tournament's odds."""
     odds = source.tables.grouped(
         "tournament",
-        """SELECT tournament, team, list(stage ORDER BY rowid) AS stages, list(p
-            ORDER BY rowid) AS chances
+        """SELECT tournament, team, list(stage ORDER BY rowid) AS stages,
+               list(p ORDER BY rowid) AS chances
            FROM tournament_odds GROUP BY ALL ORDER BY min(rowid)""",
     )
     shown = []

@@ -11,8 +11,8 @@ from pele_pipeline.site import charts
 
 _RESULTS = """
     SELECT * FROM (
-        SELECT home_team AS team, date, away_team AS opponent, if(neutral, 'neutral',
-            'home') AS ground,
+        SELECT home_team AS team, date, away_team AS opponent,
+            if(neutral, 'neutral', 'home') AS ground,
             home_score AS scored, away_score AS conceded, shootout, tournament, p_home AS p_win,
             home_change AS change
         FROM matches
@@ -27,12 +27,12 @@ _ROSTERS = """
     FROM rosters, run_day ORDER BY slot"""
 # One point a quarter, from each era's first match on.
 _CURVES = """
-    SELECT era_id, max(year(first_day) + dayofyear(first_day) / 366) AS year, arg_max(rating,
-        first_day) AS rating
+    SELECT era_id, max(year(first_day) + dayofyear(first_day) / 366) AS year,
+        arg_max(rating, first_day) AS rating
     FROM rating_states LEFT JOIN (
         SELECT era_id, min(date) AS debut
         FROM (SELECT unnest([home_era, away_era]) AS era_id, date FROM eligible_matches)
-            GROUP BY ALL
+        GROUP BY ALL
     ) USING (era_id)
     WHERE model = 'pele' AND last_day >= coalesce(debut, first_day)
     GROUP BY era_id, date_trunc('quarter', first_day) ORDER BY era_id, year"""

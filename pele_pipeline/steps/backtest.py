@@ -90,11 +90,8 @@ def backtest_scores(task: Task) -> Made:
             raise PeleError(
                 f"No match in {path} is among those back-tested. Give an earlier --from."
             )
-        used = shared.index.nunique()
-        _log.info(
-            f"{path.name}: {used:,} of {len(quotes) + skipped.total():,} rows are back-tested "
-            "matches"
-        )
+        used, given = shared.index.nunique(), len(quotes) + skipped.total()
+        _log.info(f"{path.name}: {used:,} of {given:,} rows are back-tested matches")
     rows = pd.concat(
         comparison.by_segment(own, segments).assign(scope=scope) for scope, own in scopes.items()
     )
