@@ -96,7 +96,7 @@ def value(path: Path, model: str | None, kelly: float, lake: Folder) -> Answer:
         rate, margin = staking.return_on_stakes(stake[played], price[played], won[played])
         doubt = f"95% interval {rate - margin:+.1%} to {rate + margin:+.1%}"
         notes.append(
-            f"Out of sample, the stakes on {backed:,} past match{'es' * (backed > 1)} returned "
+            f"Out of sample, the stakes on {backed:,} of the past matches returned "
             f"{rate:+.1%} ({doubt if backed >= staking.FEWEST_MATCHES else 'too few to judge'})."
         )
     columns = {
