@@ -1,5 +1,7 @@
 """The method's formulas and the score matrix, against worked values and other libraries."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -159,3 +161,14 @@ def test_the_fit_finds_a_known_optimum_or_fails_loudly(monkeypatch):
     monkeypatch.setattr(fitting, "_MAX_STEPS", 1)
     with pytest.raises(PeleError, match="did not converge"):
         fit()
+
+
+def test_a_fit_weighs_a_huge_history_like_a_large_one():
+    def weights(count):
+        matches = blank(MATCH, count)
+        matches.day = np.linspace(0, 12 * 365.25, count)
+        return fitting.recent(SimpleNamespace(matches=matches))[1]
+
+    assert weights(100)[[0, -1]] == pytest.approx([0.5, 1])
+    huge = weights(500_000)
+    assert huge.sum() == pytest.approx(15_000) and huge[0] / huge[-1] == pytest.approx(0.5)

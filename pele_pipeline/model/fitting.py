@@ -15,6 +15,9 @@ P = TypeVar("P", bound=Any)
 
 HALF_LIFE_YEARS = 12.0
 MEMORY_YEARS = 40.0
+# A fit is searched to a fraction of a standard error. Beyond this many matches' worth, that would
+# be finer than a finite difference can see, and would change no forecast.
+_MOST_WEIGHT = 15_000.0
 _MAX_STEPS = 80
 
 
@@ -42,7 +45,8 @@ def recent(history: History) -> tuple[slice, Array]:
     """The matches that a fit scores, and their weights. The game changes, so old ones fade."""
     age = (history.matches.day[-1] - history.matches.day) / YEAR
     rows = slice(int(np.argmax(age <= MEMORY_YEARS)), None)
-    return rows, 0.5 ** (age[rows] / HALF_LIFE_YEARS)
+    weights = 0.5 ** (age[rows] / HALF_LIFE_YEARS)
+    return rows, weights * min(1, _MOST_WEIGHT / weights.sum())
 
 
 def maximise(

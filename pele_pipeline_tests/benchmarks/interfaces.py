@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import sys
+import time
 
 import pandas as pd
 
@@ -39,7 +40,13 @@ def jobs(lake, mirror):
         f"change,{match.date.date()},{match.home_team},{match.away_team},9,9,a benchmark",
     )
     select = [*PELE, "refresh", "--select", "corrections"]
-    yield "A corrected score, site included", process(select, lake, 3)
+    cost = process(select, lake, 3)
+    since_published = time.time() - lake.database.stat().st_mtime
+    yield (
+        "A corrected score, to the database",
+        cost._replace(seconds=cost.seconds - since_published),
+    )
+    yield "A corrected score, site included", cost
     corrections.unlink()
     process(select, lake)
     yield "`pele backtest`, ablations included", process([*PELE, "backtest"], lake)

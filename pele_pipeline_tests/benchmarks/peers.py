@@ -78,6 +78,7 @@ def report(lake):
             _compare(work, cost, peer, their_cost)
 
     model = dixon_coles.fit(matches, matches.date.max())
+    model._params[-1] = 0  # its correlation, which makes it refuse the largest mismatches
     members = [(i, era.team) for i, era in enumerate(reference.eras()) if era.end is None]
     eras, names = map(np.array, zip(*members, strict=True))
     first, second = np.triu_indices(len(members), 1)
