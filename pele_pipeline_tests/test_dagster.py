@@ -12,7 +12,7 @@ import pytest
 from pele_pipeline.orchestration import instance
 from pele_pipeline.orchestration.factory import definitions
 from pele_pipeline.steps import STEPS, graph
-from pele_pipeline_tests.support import PELE, ROOT, environment, refresh, serving, wait_for
+from pele_pipeline_tests.support import PELE, ROOT, environment, pele, refresh, serving, wait_for
 
 
 def finished_runs(lake):
@@ -59,6 +59,10 @@ def test_every_asset_shows_its_rows_and_the_models_a_plot(demo):
 def test_any_single_asset_can_be_made_again_alone(lake):
     for name in (name for name, step in STEPS.items() if step.nightly and name != "site"):
         assert not refresh(lake, only=[name]).failures
+
+
+def test_a_taken_port_is_refused(demo, server):
+    assert "is taken" in pele(demo, "ui", "--port", server.server_port, code=1).stderr
 
 
 def test_the_schedule_fires_under_the_real_daemon(lake):

@@ -85,6 +85,21 @@ def test_corrections_change_add_and_drop_without_downloading_or_refitting(demo, 
     pele(lake, "status", code=1)
 
 
+def test_a_correction_can_move_a_match_and_one_added_twice_counts_once(lake):
+    (match,) = latest(lake)
+    write(
+        lake.inputs / "corrections.csv",
+        f"{CORRECTIONS},new_date",
+        f"change,{match.date},{match.home_team},{match.away_team},,,,misdated,2020-03-03",
+        *["add,2020-02-02,Peru,Fiji,3,3,Friendly,missing"] * 2,
+    )
+    refresh(lake, only=["corrections", "corrected_results"])
+    assert stored(lake, "correction_status").status.tolist() == ["applied", "applied", "needless"]
+    rows = stored(lake, "source_matches").query("corrected")
+    assert rows.date.astype(str).tolist() == ["2020-02-02", "2020-03-03"]
+    assert rows.home_score.tolist() == [3, match.home_score]
+
+
 def test_a_wrong_correction_stops_the_night_and_loses_nothing(lake):
     before = lake.database.read_bytes()
     write(
@@ -119,6 +134,15 @@ def test_user_fixtures_are_forecast_and_bad_ones_set_aside(lake):
         "Did you mean Spain"
         in sql(lake, "FROM rejected_rows WHERE source = 'fixtures' AND line = 4").reason.item()
     )
+
+
+def test_too_many_fixtures_are_refused(lake):
+    write(lake.inputs / "fixtures.csv", "date,home,away", *["2099-01-01,Peru,Chile"] * 5_001)
+    with pytest.raises(PeleError, match="limit of 5,000 rows"):
+        refresh(lake, only=["user_fixtures"])
+    many = pd.DataFrame({"home": ["Peru"] * 25_001, "away": "Chile"})
+    with pytest.raises(PeleError, match="at most 25,000 fixtures"):
+        api.predict(many, scores=True, lake=lake.root)
 
 
 def test_the_archive_only_grows_and_scores_the_last_word_before_each_match(lake):

@@ -2,14 +2,16 @@
 
 import itertools
 import json
+import random
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from pele_pipeline import api, reference
 from pele_pipeline.api.answer import opened
 from pele_pipeline.errors import PeleError
-from pele_pipeline.tournament import definition, tiebreak
+from pele_pipeline.tournament import definition, engine, incentives, tiebreak
 from pele_pipeline.tournament.simulation import Extras, Simulation
 from pele_pipeline_tests.support import sql, write
 
@@ -155,6 +157,59 @@ def test_last_matchday_incentives(simulate, results, change):
     assert goals(OFF.replace("incentives = false", "")) - goals(OFF) == pytest.approx(
         change, abs=0.08
     )
+
+
+def by_brute_force(teams, played, last_day, through, head_to_head):
+    """The incentive in the first of the last day's matches, by trying every set of results."""
+
+    def points(results, team, among):
+        margins = [
+            m * (1 if h == team else -1)
+            for h, a, m in results
+            if team in (h, a) and {h, a} <= among
+        ]
+        return sum(3 * (margin > 0) + (margin == 0) for margin in margins)
+
+    def fates(team, own):
+        for others in itertools.product((-1, 0, 1), repeat=len(last_day) - 1):
+            results = played + [(*p, m) for p, m in zip(last_day, (own, *others), strict=True)]
+            total = {t: points(results, t, set(teams)) for t in teams}
+            level = {t for t in teams if total[t] == total[team]}
+            key = {t: (total[t], head_to_head * points(results, t, level)) for t in teams}
+            sure = sum(key[t] >= key[team] for t in teams) <= through
+            yield sure, sum(key[t] > key[team] for t in teams) < through
+
+    def sure(team, own):
+        return all(certain for certain, _ in fates(team, own))
+
+    def alive(team, own):
+        return any(possible for _, possible in fates(team, own))
+
+    sides = list(zip(last_day[0], (1, -1), strict=True))
+    gamble = all(not alive(team, 0) and alive(team, win) for team, win in sides)
+    return gamble - all(sure(team, 0) and not sure(team, -win) for team, win in sides)
+
+
+@pytest.mark.parametrize(("size", "head_to_head"), [(4, True), (5, False), (6, True), (8, False)])
+def test_incentives_agree_with_brute_force(demo, tmp_path, size, head_to_head):
+    names = ["Peru", "Chile", "Ghana", "Japan", "Mali", "Iran", "Fiji", "Cuba"][:size]
+    order = f"tiebreak = {json.dumps(['points', *HEAD[:head_to_head]])}"
+    file = write(
+        tmp_path / "cup.toml", 'title = ""', order, f"groups.A = {json.dumps(names)}", FINAL
+    )
+    with opened(demo.root) as source:
+        plan = Simulation(source.tables, file, "pele").plan
+    pairs = plan.fixtures[["home_ref", "away_ref"]][:-1].tolist()  # all but the final
+    before, rng, seen = len(pairs) - size // 2, random.Random(size), set()
+    run, _ = engine.workspace(plan)
+    for _ in range(300):
+        played = [(*pair, rng.choice((-1, 0, 1))) for pair in pairs[:before]]
+        run.played.margin[:before] = [margin for *_, margin in played]
+        expected = by_brute_force(range(size), played, pairs[before:], 2, head_to_head)
+        with np.errstate(over="ignore"):  # the memo's hash wraps round on purpose
+            assert incentives.extra_goals(np.int64(before), plan, run) == expected
+        seen.add(expected)
+    assert len(seen) > 1
 
 
 def test_a_best_third_place_counts_toward_the_incentive(simulate):

@@ -61,6 +61,10 @@ def test_a_workbook_reads_the_same(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "fixtures.xlsx")
     assert read(tmp_path / "fixtures.xlsx") == MEANT
+    book.active["B600000"] = "Peru"
+    book.save(tmp_path / "fixtures.xlsx")
+    with pytest.raises(PeleError, match="limit of 500,000 rows"):
+        read(tmp_path / "fixtures.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import numpy as np
 
 from pele_pipeline import reference
 from pele_pipeline.api.answer import Answer, Folder, Source, opened
+from pele_pipeline.errors import PeleError
 from pele_pipeline.forecast import catalogue
 from pele_pipeline.forecast.fixtures import Fixture, FixtureResolver, Settled, records
 from pele_pipeline.forecast.forecaster import Forecast, Forecaster, day_number
@@ -16,6 +17,7 @@ from pele_pipeline.lake.reader import Columns
 from pele_pipeline.model import scores
 from pele_pipeline.userfiles import layouts, reader
 
+MOST_MATRICES = 25_000
 _MARGIN = scores.HOME_GOALS - scores.AWAY_GOALS
 TOTALS = {f"p_over_{n}_5": scores.HOME_GOALS + scores.AWAY_GOALS > n for n in range(5)}
 HANDICAPS = {
@@ -35,6 +37,10 @@ class Prediction(NamedTuple):
 
     def scores(self) -> Answer:
         """Every cell of every score matrix."""
+        if len(self.forecast.setting) > MOST_MATRICES:
+            raise PeleError(
+                f"Scores are listed for at most {MOST_MATRICES:,} fixtures. Split them."
+            )
         matrices, cells = self.forecast.matrices(), scores.SIDE**2
         columns: Columns = {
             name: [value for value in self.answer.columns[name] for _ in range(cells)]

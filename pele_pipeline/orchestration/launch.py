@@ -1,6 +1,7 @@
 """Starts a job, or the UI, from the command line."""
 
 import os
+import socket
 import sys
 from collections.abc import Collection
 from typing import Any, NoReturn
@@ -47,6 +48,10 @@ def run(lake: Lake, job: str, assets: Collection[str] | None = None, **options: 
 
 def serve(lake: Lake, port: int) -> NoReturn:
     """Become Dagster's UI and daemon, on loopback."""
+    try:  # Dagster would leave its daemon running with no UI
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise PeleError(f"Port {port} is taken. Choose another with --port.") from error
     with instance.opened(lake):
         os.environ.update(DAGSTER_HOME=str(lake.dagster_home), PELE_LAKE=str(lake.root))
     if (mirror := os.environ.get("PELE_MIRROR")) and "://" not in mirror:

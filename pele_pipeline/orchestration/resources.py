@@ -35,7 +35,9 @@ class LakeRun(dg.ConfigurableResource):
             date.fromisoformat(self.backtest_from),
             tuple(map(Path, self.odds)),
         )
-        with running(Lake.at(self.folder), options, context.run_id or "") as self._run:
+        with running(
+            Lake.at(self.folder), options, context.run.run_id if context.run else ""
+        ) as self._run:
             yield self
 
     @property

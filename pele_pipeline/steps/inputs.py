@@ -12,6 +12,7 @@ from pele_pipeline.steps.task import Task
 from pele_pipeline.userfiles import layouts, reader
 
 GROUP = "b_your_inputs"
+MOST_ROWS = 5_000  # each fixture is stored as a thousand scores, every night
 
 
 def _rows(lake: Lake, name: str, layout: reader.Layout) -> list[reader.Row]:
@@ -23,7 +24,10 @@ def _rows(lake: Lake, name: str, layout: reader.Layout) -> list[reader.Row]:
     ]
     if len(found) > 1:
         raise PeleError(f"{lake.inputs} holds both {found[0].name} and {found[1].name}. Keep one.")
-    return reader.read(found[0], layout) if found else []
+    rows = reader.read(found[0], layout) if found else []
+    if len(rows) > MOST_ROWS:
+        raise PeleError(f"{found[0]} has more than the limit of {MOST_ROWS:,} rows. Remove some.")
+    return rows
 
 
 def _frame(rows: list[reader.Row]) -> pd.DataFrame:

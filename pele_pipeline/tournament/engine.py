@@ -41,7 +41,7 @@ def simulate(
     bounds = np.linspace(0, runs, threads + 1).astype(int)
 
     def share(first: int, end: int) -> Counts:
-        run, counts = _workspace(plan)
+        run, counts = workspace(plan)
         if not _simulate(plan, tables, params, seed, first, end, run, counts):
             raise PeleError(
                 "The real knockout matches cannot follow from the real group results under this "
@@ -54,7 +54,8 @@ def simulate(
     return Counts(*(np.sum(parts, axis=0) for parts in zip(*shares, strict=True)))
 
 
-def _workspace(plan: Plan) -> tuple[Run, Counts]:
+def workspace(plan: Plan) -> tuple[Run, Counts]:
+    """One thread's blank working space and counts."""
     teams, matches, groups = len(plan.entrants), len(plan.fixtures), len(plan.rules.through)
     largest = np.diff(plan.rules.group_start).max(initial=0)
     run = Run(

@@ -32,29 +32,44 @@ def _third_place_bar(plan: Plan, run: Run) -> tuple[int, int]:
 
 
 @helper
-def _score(
-    team: int, group: int, m: int, own: int, others: int, among: int, plan: Plan, run: Run
-) -> int:
-    """A team's points if match `m` ends in `own` and the day's others in the digits of `others`.
-
-    With `among` at zero or more, only matches against teams on that many points count.
+def _suppose(m: int, own: int, others: int, plan: Plan, run: Run) -> None:
+    """Set each team's `circle` to its points if match `m` ends in `own`, and the day's others in
+    the base-3 digits of `others`. Its `key` holds its points before the day.
     """
+    group = plan.fixtures[m].group
+    for team in range(plan.rules.group_start[group], plan.rules.group_start[group + 1]):
+        run.standings[team].circle = run.standings[team].key
+    for i in range(plan.rules.last_matches.shape[1]):
+        k = plan.rules.last_matches[group, i]
+        if k != UNKNOWN:
+            game = run.played[k]
+            game.supposed, others = (own, others) if k == m else (others % 3 - 1, others // 3)
+            run.standings[game.home].circle += points_for(game.supposed, 0)
+            run.standings[game.away].circle += points_for(0, game.supposed)
+
+
+@helper
+def _points(team: int, last_day: bool, level_on: int, plan: Plan, run: Run) -> int:
+    """A team's points before the last day, or with it; against those `level_on` some, if given."""
     points = 0
-    for i in range(plan.rules.group_matches.shape[1]):
-        k = plan.rules.group_matches[group, i]
-        if k == UNKNOWN:
-            break
-        match = plan.fixtures[k]
-        margin = run.played[k].home_goals - run.played[k].away_goals
-        if k == m:
-            margin = own
-        elif match.last_round:
-            margin, others = others % 3 - 1, others // 3
-        if team == match.home_ref and (among < 0 or run.standings[match.away_ref].circle == among):
+    for i in range(plan.rules.team_matches.shape[1]):
+        k = plan.rules.team_matches[team, i]
+        if k == UNKNOWN or (plan.fixtures[k].last_round and not last_day):
+            continue
+        game = run.played[k]
+        margin = game.supposed if plan.fixtures[k].last_round else game.margin
+        other, margin = (game.away, margin) if game.home == team else (game.home, -margin)
+        if level_on == UNKNOWN or run.standings[other].circle == level_on:
             points += points_for(margin, 0)
-        if team == match.away_ref and (among < 0 or run.standings[match.home_ref].circle == among):
-            points += points_for(0, margin)
     return points
+
+
+@helper
+def _fate(best: int, worst: int, points: int, through: int, alive: int, safe: int) -> int:
+    """What becomes of a team that finishes somewhere from its best place to its worst."""
+    if worst <= through or (worst <= 3 and points >= safe):
+        return _THROUGH
+    return _ALIVE if best <= through or (best <= 3 and points >= alive) else _OUT
 
 
 @routine
@@ -62,23 +77,31 @@ def _prospect(team: int, m: int, own: int, alive: int, safe: int, plan: Plan, ru
     """Whether a result leaves a team through whatever else happens, out, or in between."""
     rules, group = plan.rules, plan.fixtures[m].group
     first, end = rules.group_start[group], rules.group_start[group + 1]
+    _suppose(m, own, 0, plan, run)
+    points, best, worst = run.standings[team].circle, 1, 0
+    for rival in range(first, end):
+        best += run.standings[rival].key > points
+        worst += run.standings[rival].key + 3 >= points
+    fate = _fate(best, worst, points, rules.through[group], alive, safe)
+    if fate != _ALIVE:  # plain from the table, as it mostly is in a long league
+        return fate
+
     head_to_head = len(rules.tiebreak) > 1 and rules.tiebreak[1] == HEAD_POINTS
-    certain, possible = True, False
     for others in range(3 ** ((end - first) // 2 - 1)):
-        for rival in range(first, end):
-            run.standings[rival].circle = _score(rival, group, m, own, others, -1, plan, run)
-        points = run.standings[team].circle
+        _suppose(m, own, others, plan, run)
         best = worst = 1
         for rival in range(first, end):
             lead = run.standings[rival].circle - points
-            if lead == 0 and head_to_head:
-                lead = _score(rival, group, m, own, others, points, plan, run)
-                lead -= _score(team, group, m, own, others, points, plan, run)
+            if lead == 0 and head_to_head and rival != team:
+                lead = _points(rival, True, points, plan, run) - _points(
+                    team, True, points, plan, run
+                )
             best += lead > 0
             worst += lead >= 0 and rival != team  # a tie left to goals could go either way
-        certain &= worst <= rules.through[group] or (worst <= 3 and points >= safe)
-        possible |= best <= rules.through[group] or (best <= 3 and points >= alive)
-    return _THROUGH if certain else _ALIVE if possible else _OUT
+        earlier, fate = fate, _fate(best, worst, points, rules.through[group], alive, safe)
+        if fate == _ALIVE or (others and fate != earlier):
+            return _ALIVE
+    return fate
 
 
 @helper
@@ -90,17 +113,20 @@ def extra_goals(m: int, plan: Plan, run: Run) -> int:
     for i in range(plan.rules.group_matches.shape[1]):
         k = plan.rules.group_matches[match.group, i]
         if k != UNKNOWN and not plan.fixtures[k].last_round:
-            situation = situation * 5 + points_for(
-                run.played[k].home_goals, run.played[k].away_goals
-            )
+            situation = situation * 5 + points_for(run.played[k].margin, 0)
     slot = (situation * 0x2545F4914F6CDD1D >> 40) & (MEMO_SIZE - 1)
     if run.memo[slot] >> 2 != situation & _KEY_BITS:
+        for team in range(
+            plan.rules.group_start[match.group], plan.rules.group_start[match.group + 1]
+        ):
+            run.standings[team].key = _points(team, False, UNKNOWN, plan, run)
         settle = gamble = True
         for team, win in ((match.home_ref, 1), (match.away_ref, -1)):
             drawn = _prospect(team, m, 0, alive, safe, plan, run)
-            settle &= (
-                drawn == _THROUGH and _prospect(team, m, -win, alive, safe, plan, run) != _THROUGH
-            )
-            gamble &= drawn == _OUT and _prospect(team, m, win, alive, safe, plan, run) != _OUT
+            settle, gamble = settle and drawn == _THROUGH, gamble and drawn == _OUT
+            settle = settle and _prospect(team, m, -win, alive, safe, plan, run) != _THROUGH
+            gamble = gamble and _prospect(team, m, win, alive, safe, plan, run) != _OUT
+            if not (settle or gamble):
+                break
         run.memo[slot] = (situation & _KEY_BITS) << 2 | 1 + int(gamble) - int(settle)
     return (run.memo[slot] & 3) - 1

@@ -27,8 +27,11 @@ KNOWN = layout("goals_90 goals shootout counted", "")
 STANDING = layout("points scored conceded conduct circle", "rating tilt key")
 
 # A match during one run. Goals are at 90 minutes, and `margin` is after any extra time.
+# `supposed` is a margin tried out for a last-day match.
 PLAYED = layout(
-    "luck home_goals away_goals margin shootout counted", "gap", "home away table winner loser"
+    "luck home_goals away_goals margin supposed shootout counted",
+    "gap",
+    "home away table winner loser",
 )
 
 
@@ -37,6 +40,7 @@ class Rules(NamedTuple):
 
     group_start: Array  # group g holds the teams from group_start[g] up to group_start[g + 1]
     group_matches: Array  # groups x matches, padded with UNKNOWN
+    last_matches: Array  # likewise, each group's last matchday
     team_matches: Array  # likewise, each team's group matches
     through: Array  # how many go through from each group by place alone
     tiebreak: Array  # positions in CRITERIA

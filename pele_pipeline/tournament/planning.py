@@ -209,6 +209,7 @@ def _listed(masks: list[Array]) -> Array:
 def _rules(schedule: Schedule, fixtures: Records) -> Rules:
     definition, thirds = schedule.definition, schedule.definition.best_thirds
     letters = list(definition.groups)
+    in_group = [fixtures.group == group for group in range(len(letters))]
     sides = np.array([(game.home, game.away) for game in schedule.games])
     third_table = np.zeros((1 << len(letters), len(thirds.opponents)) if thirds else (0, 0), int)
     for row in thirds.table if thirds else []:
@@ -217,7 +218,8 @@ def _rules(schedule: Schedule, fixtures: Records) -> Rules:
     conduct = definition.conduct
     return Rules(
         group_start=np.cumsum([0, *map(len, definition.groups.values())]),
-        group_matches=_listed([fixtures.group == group for group in range(len(letters))]),
+        group_matches=_listed(in_group),
+        last_matches=_listed([mask & (fixtures.last_round > 0) for mask in in_group]),
         team_matches=_listed([(sides == team).any(axis=1) for team in range(len(schedule.teams))]),
         through=np.array([schedule.places_through(letter) for letter in letters], int),
         tiebreak=np.array([CRITERIA.index(name) for name in definition.tiebreak], int),

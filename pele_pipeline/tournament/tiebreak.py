@@ -70,11 +70,11 @@ def _shootout(team: int, other: int, plan: Plan, run: Run, params: Params) -> in
     group, level = plan.entrants[team].group, 0
     for rival in range(plan.rules.group_start[group], plan.rules.group_start[group + 1]):
         level += run.standings[rival].points == run.standings[team].points
-    for i in range(plan.rules.group_matches.shape[1]):
-        m = plan.rules.group_matches[group, i]
+    for i in range(plan.rules.last_matches.shape[1]):
+        m = plan.rules.last_matches[group, i]
         match, result = plan.fixtures[m], run.played[m]
         pair = min(match.home_ref, match.away_ref), max(match.home_ref, match.away_ref)
-        met = m != UNKNOWN and match.last_round and pair == (min(team, other), max(team, other))
+        met = m != UNKNOWN and pair == (min(team, other), max(team, other))
         if met and level == 2 and result.home_goals == result.away_goals:
             gap = run.standings[team].rating - run.standings[other].rating
             odds = formulas.shootout_chance(gap, plan.host[match.site, team, other], params)

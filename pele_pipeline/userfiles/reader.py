@@ -99,10 +99,14 @@ def _table(path: str, readings: list[Lines], layout: Layout) -> list[Row]:
     except csv.Error as error:
         raise PeleError(f"{path} is not a table ({error}). Save it as CSV.") from error
     if len(rows) > MAX_ROWS:
-        raise PeleError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+        raise _too_long(path)
     for name in columns:
         _convert(rows, name, layout[name])
     return rows
+
+
+def _too_long(path: str) -> PeleError:
+    return PeleError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
 
 
 def _delimited(path: Path) -> list[Lines]:
@@ -127,7 +131,9 @@ def _workbook(path: Path) -> Lines:
         sheet = workbook.get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError as error:
         raise PeleError(f"{path} is not a workbook ({error}). Save it as CSV.") from error
-    rows = sheet.to_python(skip_empty_area=False, nrows=MAX_ROWS + _HEADER_WITHIN + 1)
+    if sheet.total_height > MAX_ROWS + _HEADER_WITHIN:
+        raise _too_long(str(path))
+    rows = sheet.to_python(skip_empty_area=False)
     return enumerate(([str(cell) for cell in row] for row in rows), 1)
 
 

@@ -1,6 +1,7 @@
 """What users wait for: each command, API call and job on one lake."""
 
 import itertools
+import json
 import shutil
 import sys
 import time
@@ -63,6 +64,10 @@ def questions(lake):
         odds_file := lake.root / "odds.csv", index=False
     )
     cup, eve = WORLD_CUP
+    league = write(
+        lake.root / "league.toml",
+        'title = "League"', "home_and_away = true", f"groups.A = {json.dumps(teams[:10].tolist())}",
+    )  # fmt: skip
     asked = {
         "--help": (["--help"], None),
         "status": (["status"], None),
@@ -86,6 +91,7 @@ def questions(lake):
         "simulate, 1,000,000": (
             ["simulate", cup, "--as-of", eve, "--runs", 1_000_000], None
         ),
+        "simulate, 100,000 leagues of ten, home and away": (["simulate", league], None),
         "value, 1,000 matches": (["value", odds_file], lambda **k: api.value(odds_file, **k)),
         "site": (["site"], None),
     }  # fmt: skip
