@@ -99,7 +99,7 @@ def report(lake):
     for threads in (2, 1):
         seconds = call(lambda threads=threads: cup.run(threads=threads)).seconds
         row(
-            f"{RUNS:,} hot World Cups on {threads} core(s)",
+            f"{RUNS:,} hot World Cups, threads: {threads}",
             duration(seconds),
             f"{RUNS / seconds:,.0f}",
         )
