@@ -31,7 +31,7 @@ _SLOWEST = 1e-3  # the least reversion over the horizon that is taken as a pull
 
 def _terms(profiles: Records, gdp_points: Number) -> list[Array]:
     """The squad's terms, each scaled by coverage: an unknown squad leaves the GDP prior be."""
-    coverage = profiles.coverage.copy()
+    coverage = profiles.coverage.copy()  # contiguous, as it is read ten times
     # What the roster would be worth were its empty slots like the filled ones.
     full_value = profiles.log_value - np.log(np.maximum(coverage, 1e-9))
     columns = (

@@ -35,9 +35,8 @@ class LakeRun(dg.ConfigurableResource):
             date.fromisoformat(self.backtest_from),
             tuple(map(Path, self.odds)),
         )
-        with running(
-            Lake.at(self.folder), options, context.run.run_id if context.run else ""
-        ) as self._run:
+        run_id = context.run.run_id if context.run else ""
+        with running(Lake.at(self.folder), options, run_id) as self._run:
             yield self
 
     @property

@@ -87,9 +87,11 @@ def _amend(found: list[Row], fix: Row) -> str:
     if not found:
         return NEEDLESS if fix["action"] == "drop" else UNMATCHED
     changes = {"dropped": True} if fix["action"] == "drop" else _changes(found[0], fix)
-    for match in found if changes else []:
+    if not changes:
+        return NEEDLESS
+    for match in found:
         match.update(changes, corrected=True)
-    return APPLIED if changes else NEEDLESS
+    return APPLIED
 
 
 def _changes(match: Row, fix: Row) -> Row:

@@ -93,9 +93,8 @@ def _prospect(team: int, m: int, own: int, alive: int, safe: int, plan: Plan, ru
         for rival in range(first, end):
             lead = run.standings[rival].circle - points
             if lead == 0 and head_to_head and rival != team:
-                lead = _points(rival, True, points, plan, run) - _points(
-                    team, True, points, plan, run
-                )
+                lead = _points(rival, True, points, plan, run)
+                lead -= _points(team, True, points, plan, run)
             best += lead > 0
             worst += lead >= 0 and rival != team  # a tie left to goals could go either way
         earlier, fate = fate, _fate(best, worst, points, rules.through[group], alive, safe)

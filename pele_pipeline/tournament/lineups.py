@@ -49,9 +49,8 @@ def valued_players(tables: Tables, day: date) -> list[Player]:
 
 def points_per_log_value(tables: Tables) -> float:
     """The fitted effect of a change in roster value. Past World Cup squads cannot size it."""
-    return tables.rows("SELECT greatest(max(value), 0) FROM parameters WHERE name = 'value_shift'")[
-        0
-    ][0]
+    query = "SELECT greatest(max(value), 0) FROM parameters WHERE name = 'value_shift'"
+    return tables.rows(query)[0][0]
 
 
 def _worth(players: list[Player]) -> tuple[float, float]:

@@ -24,6 +24,7 @@ ENTRANT = layout("rank first_opponent", "rating sd tilt", "group")
 KNOWN = layout("goals_90 goals shootout counted", "")
 
 # A team during one run. `circle` numbers the tie that its head-to-head record is taken within.
+# Until its group is ranked, `incentives` borrows `circle` and `key` to hold supposed points.
 STANDING = layout("points scored conceded conduct circle", "rating tilt key")
 
 # A match during one run. Goals are at 90 minutes, and `margin` is after any extra time.
@@ -61,6 +62,7 @@ class Plan(NamedTuple):
     venue_edge: Array  # sites x first side x second side: home, travel and altitude, in points
     host: Array  # likewise: 1, -1 or 0
     known: Records  # teams x teams
+    # With no absences given there are no cases, and no random number is spent on them.
     absence_chance: Array  # matches x teams x cases: the running chance of each set of absences
     absence_cost: Array  # likewise: the points that it costs
 

@@ -77,7 +77,8 @@ def _waves(schedule: Schedule, fixtures: Records) -> Array:
         previous, phase = phase, (game.round and game.round.name, fixtures.last_round[m])
         sides = {game.home, game.away} - {UNKNOWN}
         if phase != previous or sides & busy or fixtures.ends_group[m - 1]:
-            starts, busy = [*starts, m], set()
+            starts.append(m)
+            busy.clear()
         busy |= sides
     return np.array([*starts, len(fixtures)], INDEX)
 

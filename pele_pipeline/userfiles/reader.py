@@ -19,9 +19,8 @@ MAX_ROWS = 500_000
 _HEADER_WITHIN = 30  # rows
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "nan", "-"}
-_COMMENT = re.compile(
-    r"\s*#(?!N/A$|[A-Z/0]+[!?]$|#+$)"
-)  # but not a spreadsheet's error, like #REF!
+# A row that begins with #, unless that is a spreadsheet's error, like #REF!
+_COMMENT = re.compile(r"\s*#(?!N/A$|[A-Z/0]+[!?]$|#+$)")
 
 Lines = Iterable[tuple[int, list[str]]]
 
