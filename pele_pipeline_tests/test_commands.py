@@ -214,6 +214,13 @@ def test_value_uses_the_backtest_for_the_past_and_the_listed_venue_for_the_futur
     assert not any("interval" in note for note in rows.attrs["notes"])  # of one match
 
 
+def test_a_return_on_one_match_claims_no_interval(demo, tmp_path):
+    past = sql(demo, "FROM backtest_forecasts LIMIT 1").iloc[0]
+    generous = f"{past.date.date()},{past.home_team},{past.away_team},3.5,3.5,3.5"
+    notes = api.value(write(tmp_path / "odds.csv", ODDS, generous), lake=demo.root).attrs["notes"]
+    assert any("1 of the past matches" in note and "too few to judge" in note for note in notes)
+
+
 def test_output_is_utf8_in_any_locale(demo):
     assert "Curaçao" in pele(demo, "ratings", "--format", "csv", PYTHONIOENCODING="ascii").stdout
 

@@ -60,10 +60,9 @@ def test_a_wheel_and_a_git_url_work_in_an_empty_folder(tmp_path):
 
     home.mkdir()
     pele, demo = tmp_path / "venv/bin/pele", Lake(home / "data_lake/demo")
-    quick = {"PYTHONDONTWRITEBYTECODE": ""}
-    assert "shipped with the package" in run(pele, "ratings", cwd=home, **quick)
-    assert "SIMULATED" in run(pele, "demo", cwd=home, **quick)
-    assert "Published" in run(pele, "refresh", cwd=home, PELE_LAKE=str(demo.root), **quick)
+    assert "shipped with the package" in run(pele, "ratings", cwd=home)
+    assert "SIMULATED" in run(pele, "demo", cwd=home)
+    assert "Published" in run(pele, "refresh", cwd=home, PELE_LAKE=str(demo.root))
     assert (demo.site / "teams/peru.html").exists()
     with serving([pele, "ui"], demo, cwd=home) as address:
         assert "Dagster" in requests.get(address, timeout=30).text

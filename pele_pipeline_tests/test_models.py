@@ -105,7 +105,7 @@ def test_the_kernel_equals_a_plain_day_by_day_replay(demo):
             )
             ratings[[match.home, match.away]] += change, -change
             checked += 1
-    assert checked > 100
+    assert checked > 200
 
 
 @pytest.mark.parametrize("model", ["pele", "bayes"])

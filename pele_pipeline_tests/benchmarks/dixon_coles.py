@@ -7,7 +7,7 @@ import pandas as pd
 from penaltyblog.models import DixonColesGoalModel, dixon_coles_weights
 
 from pele_pipeline.evaluation import comparison, scoring
-from pele_pipeline_tests.benchmarks.measure import duration, heading, process, row
+from pele_pipeline_tests.benchmarks.measure import Cost, compare, heading, process, row
 from pele_pipeline_tests.support import PELE, sql
 
 WINDOW = pd.DateOffset(years=8)  # its default decay leaves half a percent of weight by then
@@ -52,13 +52,7 @@ def report(lake, rivals):
     theirs = forecasts(matches, tested.date.min())
     seconds = time.perf_counter() - started
     heading("Work", "Ours", "Peer", "Its time", "Ratio")
-    row(
-        "`pele backtest`, whole command",
-        duration(ours.seconds),
-        "Dixon-Coles, refitted monthly",
-        duration(seconds),
-        f"{seconds / ours.seconds:.1f}×",
-    )
+    compare("`pele backtest`, whole command", ours, "Dixon-Coles, refitted monthly", Cost(seconds))
 
     rival = theirs.join(matches[["home_score_90", "away_score_90"]]).assign(
         model="rival", p_score=np.nan

@@ -59,3 +59,13 @@ def heading(*columns):
 
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def compare(work, ours, peer, theirs):
+    row(
+        work,
+        duration(ours.seconds),
+        peer,
+        duration(theirs.seconds),
+        f"{theirs.seconds / ours.seconds:.1f}×",
+    )

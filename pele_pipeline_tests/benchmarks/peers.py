@@ -8,6 +8,7 @@ import penaltyblog
 
 from pele_pipeline import reference
 from pele_pipeline.api.answer import opened
+from pele_pipeline.evaluation import scoring
 from pele_pipeline.forecast.forecaster import Forecaster
 from pele_pipeline.forecast.round_robin import all_pairs
 from pele_pipeline.model import pele, squad_prior
@@ -15,7 +16,7 @@ from pele_pipeline.model.params import Params, unpack
 from pele_pipeline.model.replay import replay
 from pele_pipeline.tournament.simulation import RUNS, Simulation
 from pele_pipeline_tests.benchmarks import dixon_coles
-from pele_pipeline_tests.benchmarks.measure import call, duration, heading, row
+from pele_pipeline_tests.benchmarks.measure import call, compare, duration, heading, row
 from pele_pipeline_tests.support import history_of, parameters, sql
 
 
@@ -39,16 +40,6 @@ def _plain_elo(matches):
         history.append((match.date, home, away, expected))
 
 
-def _compare(work, ours, peer, theirs):
-    row(
-        work,
-        duration(ours.seconds),
-        peer,
-        duration(theirs.seconds),
-        f"{theirs.seconds / ours.seconds:.1f}×",
-    )
-
-
 def report(lake):
     heading("Work", "Ours", "Peer", "Its time", "Ratio")
     matches, history, stored = (
@@ -56,7 +47,7 @@ def report(lake):
         history_of(lake),
         parameters(lake, "pele"),
     )
-    results = (1 - np.sign(matches.home_score - matches.away_score)).tolist()
+    results = scoring.outcome(matches.home_score, matches.away_score).tolist()
     triples = list(
         zip(matches.home_team.tolist(), matches.away_team.tolist(), results, strict=True)
     )
@@ -75,7 +66,7 @@ def report(lake):
     }.items():
         cost = call(ours, 21)
         for peer, their_cost in theirs.items():
-            _compare(work, cost, peer, their_cost)
+            compare(work, cost, peer, their_cost)
 
     model = dixon_coles.fit(matches, matches.date.max())
     model._params[-1] = 0  # its correlation, which makes it refuse the largest mismatches
@@ -86,7 +77,7 @@ def report(lake):
     names = np.where(np.isin(names, model.teams), names, model.teams[0])
     with opened(lake.root) as source:
         forecaster = Forecaster(source.tables, "pele")
-        _compare(
+        compare(
             f"Score matrices for {len(first):,} pairs",
             call(lambda: all_pairs(forecaster, eras[first], eras[second]).matrices()),
             "penaltyblog's `predict_many`",

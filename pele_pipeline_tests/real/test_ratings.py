@@ -80,7 +80,7 @@ def test_the_eve_of_the_world_cup_has_its_fixtures(lake, data):
 
 def test_a_cliff_in_coverage_does_not_read_as_a_weak_squad(real, lake, data):
     overlay(lake, data / "wide-valuations")
-    refresh(lake, "valuations", only=["players", "valuations"])
+    refresh(lake, only=["players", "valuations"])
     refresh(lake, "player_values")
     query = """SELECT team, model, rating FROM rating_history WHERE date = ?
                AND team IN ('Saudi Arabia', 'India') AND model IN ('pele', 'bayes') ORDER BY ALL"""
@@ -116,3 +116,18 @@ def test_the_shipped_ratings_are_what_the_code_produces(real, tmp_path):
                 atol=0.002 * spread,
                 obj=f"{name} {column}",
             )
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "column", "tolerance"),
+    [
+        ("ratings", "team", "rating", {"abs": 1}),
+        ("parameters", "name", "value", {"rel": 0.02, "abs": 0.05}),
+    ],
+)
+def test_each_shipped_rating_and_parameter_is_close(real, table, key, column, tolerance):
+    """The tolerance above goes by a column's size and spread, which is too wide for these two."""
+    shipped = pd.read_parquet(SHIPPED / f"{table}.parquet")
+    both = sql(real, f"FROM {table}").merge(shipped, on=["model", key], suffixes=("", "_shipped"))
+    assert len(both) == len(shipped)
+    assert both[column].tolist() == pytest.approx(both[f"{column}_shipped"].tolist(), **tolerance)

@@ -41,7 +41,7 @@ def test_members_and_their_years(real, data):
     assert unexplained == []
 
 
-def test_every_competition_has_a_tier_and_nearly_every_match_its_city(real):
+def test_every_competition_has_a_tier_and_nearly_every_match_a_position(real):
     names = sql(real, "SELECT DISTINCT tournament FROM source_matches").tournament
     assert set(names) <= reference.competitions().keys()
     assert sql(real, "SELECT avg(venue_known::INT) AS p FROM eligible_matches").p[0] > 0.995

@@ -15,17 +15,17 @@ def certain(rows, *columns):
 
 
 @pytest.mark.parametrize(
-    ("name", "last_group_day", "exempt"),
+    ("name", "settled_by", "exempt"),
     [
         ("world-cup-2026", "2026-06-27", set()),
         ("euro-2024", "2024-07-14", {"Netherlands", "Georgia"}),
     ],
 )
-def test_real_results_give_the_real_tables_and_pairings(real, data, name, last_group_day, exempt):
+def test_real_results_give_the_real_tables_and_pairings(real, data, name, settled_by, exempt):
     folder = data / "tournaments" / name
     cards = folder / "cards.csv" if (folder / "cards.csv").exists() else None
 
-    def simulate(show, day=last_group_day):
+    def simulate(show, day=settled_by):
         return api.simulate(name, as_of=day, show=show, bookings=cards, runs=200, lake=real.root)
 
     tables = pd.read_csv(folder / "group_tables_final.csv").assign(p=1)
